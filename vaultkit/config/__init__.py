@@ -1,0 +1,1 @@
+"""vaultkit.toml, .obsidian/app.json, variables and flags, merged into frozen Settings."""

@@ -1,0 +1,1 @@
+"""Globs, tiers, protected prefixes, and the gate that alone lists and opens vault files."""
