@@ -1,0 +1,1 @@
+"""Bytes to notes and canvases, read as Obsidian reads them. Nothing here touches a file."""
