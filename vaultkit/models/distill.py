@@ -8,6 +8,7 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -94,8 +95,8 @@ def _build(folder: Path, progress: Callable[[int, int], None] | None) -> None:
     from model2vec import StaticModel
     from tokenizers import Tokenizer
 
-    tokenizer = json.loads(download(TEACHER, TOKENIZER, _INSTEAD).read_bytes())
-    network = download(TEACHER, "onnx/model.onnx", _INSTEAD)
+    tokenizer = _teacher_part(TOKENIZER, lambda file: json.loads(file.read_bytes()))
+    network = _teacher_part("onnx/model.onnx", _open_network)
     ids = tokenizer["model"]["vocab"]
     tokens = [token for token in sorted(ids, key=ids.get) if not _NOT_TEXT.fullmatch(token)]
     sentences = [(ids["[CLS]"], ids[token], ids["[SEP]"]) for token in tokens]
@@ -116,22 +117,31 @@ def _build(folder: Path, progress: Callable[[int, int], None] | None) -> None:
     ).save_pretrained(folder, model_name="all-MiniLM-L6-v2, distilled")
 
 
-def _embed(
-    network: Path, sentences: Sequence[Sequence[int]], progress: Callable[[int, int], None] | None
-) -> NDArray[Any]:
+def _teacher_part(file: str, load: Callable[[Path], Any]) -> Any:
+    """Loads one of the teacher's files, downloading it again if the cached copy is damaged."""
+    for afresh in (False, True):
+        path = download(TEACHER, file, _INSTEAD, afresh=afresh)
+        with suppress(Exception):  # onnxruntime's errors share no narrower base
+            return load(path)
+    raise ModelError(f'The {file} of "{TEACHER}" does not load: {_INSTEAD}')
+
+
+def _open_network(file: Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # kind to a busy machine
-    try:
-        session = onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # onnxruntime's errors share no narrower base
-        raise ModelError(f"The download of {TEACHER} is damaged: delete {network} and try again.") from error
+    return onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+
+
+def _embed(
+    network: Any, sentences: Sequence[Sequence[int]], progress: Callable[[int, int], None] | None
+) -> NDArray[Any]:
     means = []
     for start in range(0, len(sentences), _BATCH):
         ids = np.array(sentences[start : start + _BATCH], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        means.append(session.run(None, inputs)[0].mean(axis=1))
+        means.append(network.run(None, inputs)[0].mean(axis=1))
         if progress:
             progress(start + len(ids), len(sentences))
     return np.concatenate(means)
