@@ -76,6 +76,10 @@ class Listing:
             for twin in self.twins
         ]
 
+    def inodes(self) -> dict[str, int]:
+        """Each folder's inode, which tells a folder from another that took its name. The root has 0."""
+        return {"": 0} | {name: inode for each in self.folders.values() for name, inode in each.folders.items()}
+
 
 def _stamp(status: os.stat_result) -> Stamp:
     return status.st_size, status.st_mtime_ns & _INT63, status.st_ctime_ns & _INT63, status.st_ino & _INT63

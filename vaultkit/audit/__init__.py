@@ -1,0 +1,1 @@
+"""The inventory, the checks, the cleanup manifest and their reports."""

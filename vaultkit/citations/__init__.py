@@ -1,0 +1,1 @@
+"""Citations of code, and whether they still hold."""

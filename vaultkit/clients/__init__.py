@@ -1,0 +1,1 @@
+"""Registering vaultkit with MCP clients, and the prompt hook."""

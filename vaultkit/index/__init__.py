@@ -1,0 +1,1 @@
+"""The sidecar: catalogue, Whoosh postings and vectors, refreshed into an immutable Snapshot."""

@@ -1,0 +1,43 @@
+"""Named NumPy arrays as bytes. The format is safetensors, which holds data and nothing that runs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import numpy as safetensors
+
+Arrays = dict[str, NDArray[Any]]
+Ids = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Scores = NDArray[np.float32]
+
+
+def pack(**arrays: NDArray[Any] | bytes | bytearray) -> bytes:
+    return safetensors.save(
+        {
+            name: np.ascontiguousarray(value)
+            if isinstance(value, np.ndarray)
+            else np.frombuffer(value, np.uint8)
+            for name, value in arrays.items()
+        }
+    )
+
+
+def unpack(data: bytes) -> Arrays:
+    return safetensors.load(data)
+
+
+def offsets(counts: Any) -> Ids:
+    """Where each run starts, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(counts, dtype=np.intp)), dtype=np.intp)
+
+
+def joined(parts: list[NDArray[Any]], dtype: Any) -> NDArray[Any]:
+    return np.concatenate(parts, dtype=dtype) if parts else np.zeros(0, dtype)
+
+
+def run_starts(values: NDArray[Any]) -> Ids:
+    """Where each run of equal values starts."""
+    changes = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return changes.nonzero()[0]

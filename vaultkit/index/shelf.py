@@ -1,0 +1,161 @@
+"""A process's segments, and keeping them in step with the store.
+
+When the store cannot be written (a full disk, nowhere to keep a key), the segments stay in memory and
+answers stay right; saving is tried again at the next change.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from vaultkit.index import place
+from vaultkit.index.segment import CATALOGUE, ROWS, Segment, decoded, digest_of
+from vaultkit.index.setup import Setup
+from vaultkit.index.store import DamagedError, Manifest, Store
+from vaultkit.index.userkey import secret_path, user_key
+
+log = logging.getLogger("vaultkit")
+
+
+def open_store(setup: Setup) -> Store | None:
+    try:
+        key = user_key()
+    except OSError as error:
+        log.warning(
+            "The index is kept in memory only, since no key can be kept in %s (%s); make that folder writable.",
+            secret_path(""),
+            error.strerror,
+        )
+        return None
+    sidecar = place.sidecar_folder(setup.settings.root, setup.settings.sidecar)
+    return Store(place.index_folder(sidecar, setup.gate, key, setup.extra_prefixes), key)
+
+
+class Shelf:
+    def __init__(self, store: Store | None) -> None:
+        self.store = store
+        self.segments: list[Segment] = []
+        self._seen: Manifest | None = None  # the stored manifest that `segments` descend from
+        self._unsaved: dict[tuple[str, str], bytes] = {}
+        self._locked = False
+        self._warned = False
+
+    @property
+    def saved(self) -> bool:
+        return self.store is None or self._seen == [segment.digests for segment in self.segments]
+
+    def load(self, parts: Sequence[str], repair: bool) -> bool:
+        """Takes up what is stored, and tells whether another process changed it. Damage is raised, or with
+        `repair` reported and left out. Only the lock's holder can tell damage from a commit under way."""
+        if self.store is None:
+            return False
+        faults = []
+        try:
+            manifest = self.store.manifest()
+            if manifest is None and (self._seen or self.store.has_files()) and not self._unsaved:
+                raise DamagedError("its manifest is missing: it was deleted, or a build was interrupted")
+            if manifest is None and repair and not self.segments and place.has_strangers(self.store.folder):
+                faults.append("the one in the sidecar is not signed with your key")
+        except DamagedError as fault:
+            if not repair:
+                raise
+            manifest = None
+            faults.append(str(fault))
+        changed = manifest != self._seen
+        known = {
+            (part, each.digests[part]): value for each in self.segments for part, value in each.parts.items()
+        }
+        segments = []
+        for digests in manifest or () if changed else [segment.digests for segment in self.segments]:
+            segment = Segment(dict(digests), {})
+            for part in dict.fromkeys((CATALOGUE, ROWS, *parts)):
+                try:
+                    segment = self._with_loaded(segment, part, known)
+                except DamagedError as fault:
+                    if not repair:
+                        raise
+                    faults.append(str(fault))
+                    segment = Segment({k: v for k, v in segment.digests.items() if k != part}, segment.parts)
+            if {CATALOGUE, ROWS} <= segment.parts.keys():
+                kept = {
+                    part: known[part, digest]
+                    for part, digest in segment.digests.items()
+                    if (part, digest) in known
+                }
+                segments.append(Segment(segment.digests, {**kept, **segment.parts}))
+        if faults:
+            log.warning("Rebuilding %sthe index, because %s.", "part of " if manifest else "", faults[0])
+        self.segments, self._seen = segments, manifest
+        return changed
+
+    def _with_loaded(self, segment: Segment, part: str, known: dict[tuple[str, str], Any]) -> Segment:
+        assert self.store
+        if (digest := segment.digests.get(part)) is None:
+            return segment
+        value = known.get((part, digest))
+        return segment.having(
+            part, digest, decoded(part, self.store.get(part, digest)) if value is None else value
+        )
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            try:
+                if self.store:
+                    stack.enter_context(self.store.lock("write"))
+                    self._locked = True
+            except OSError as error:
+                self._warn(error)
+            try:
+                yield
+            finally:
+                self._locked = False
+
+    def add(self, segment: Segment, parts: dict[str, bytes]) -> Segment:
+        """The segment with these parts, which are written at once so that their bytes can be let go."""
+        for part, data in parts.items():
+            digest = digest_of(data)
+            segment = segment.having(part, digest, decoded(part, data))
+            try:
+                if self.store and self._locked:
+                    self.store.put(part, digest, data)
+                    continue
+            except OSError:
+                pass  # tried again, and reported, by `commit`
+            if self.store:
+                self._unsaved[part, digest] = data
+        return segment
+
+    def commit(self, segments: list[Segment]) -> None:
+        self.segments = segments
+        manifest = [dict(segment.digests) for segment in segments]
+        used = {part for digests in manifest for part in digests.items()}
+        self._unsaved = {part: data for part, data in self._unsaved.items() if part in used}
+        if self.store is None:
+            return
+        try:
+            if self._locked:
+                for part, data in self._unsaved.items():
+                    self.store.put(*part, data)
+                self.store.commit(manifest)
+                self._seen, self._unsaved, self._warned = manifest, {}, False
+        except OSError as error:
+            self._warn(error)
+
+    def erase(self, names: set[str]) -> None:
+        """Removes segments' files ahead of the commit, which a full disk or a crash could prevent."""
+        if self.store:
+            stored = [*(self._seen or ()), *(segment.digests for segment in self.segments)]
+            self.store.keep_only([digests for digests in stored if digests[CATALOGUE] not in names])
+
+    def _warn(self, error: OSError) -> None:
+        assert self.store
+        if not self._warned:
+            self._warned = True
+            log.warning(
+                "The index cannot be saved in %s (%s), so it is kept in memory and built again next time; "
+                "free some space, or pass --sidecar FOLDER.",
+                self.store.folder.parents[1],
+                error.strerror,
+            )

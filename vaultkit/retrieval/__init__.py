@@ -1,0 +1,1 @@
+"""Queries, ranking, excerpts, sections and context packs, within the budgets."""

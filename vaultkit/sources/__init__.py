@@ -1,0 +1,1 @@
+"""Importing documents and chat logs as source notes."""
