@@ -17,7 +17,7 @@ from markdown_it.rules_block import StateBlock
 
 from vaultkit.notes.limits import MAX_NESTING
 
-LeafKind = Literal["paragraph", "heading", "table", "html", "math", "code", "rule"]
+LeafKind = Literal["paragraph", "heading", "table", "html", "math", "fenced", "indented", "rule"]
 
 _UNDERLINE = re.compile(r"(?:=++|-++)[ \t]*+")
 _LONE_ID = re.compile(r"\^[A-Za-z0-9-]++[ \t]*+")
@@ -110,7 +110,7 @@ class _Parser(ParserBlock):
                 _paragraph(state, line, endLine)
             else:
                 rules_block.code(state, line, endLine, False)
-                state.add("code", line, state.line)
+                state.add("indented", line, state.line)
             line = state.line
         state.line = line
 
@@ -128,7 +128,7 @@ def _block(state: _State, first: str, line: int, end: int) -> None:
             return state.add("html", line, state.line)
     elif first in "`~":
         if rules_block.fence(state, line, end, False):
-            return state.add("code", line, state.line)
+            return state.add("fenced", line, state.line)
     elif first == "$":
         if last := _math_end(state, line, end):
             return state.add("math", line, last + 1)

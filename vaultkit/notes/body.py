@@ -1,9 +1,11 @@
 """A note's body, or a canvas card: its blocks, scanned in order."""
 
 import re
+from bisect import bisect_left
+from operator import attrgetter
 from typing import NamedTuple
 
-from vaultkit.notes.blocks import Container, Leaf, Structure, read_blocks
+from vaultkit.notes.blocks import Container, Leaf, read_blocks
 from vaultkit.notes.inline import Scanner
 from vaultkit.notes.limits import MAX_NESTING
 from vaultkit.notes.model import Block, Citation, Heading, Problem, Reference
@@ -42,26 +44,30 @@ def read_body(text: str, body_start: int = 0) -> Body:
         if kind == "html":
             scanner.opaque(start, end, is_html=True)
             continue
-        if kind in ("code", "rule") or end <= scanner.comments.html_end:
+        if kind == "indented" and scanner.comments.active:  # indenting a closer does not make it code
+            scanner.opaque(start, end)
+        if kind in ("fenced", "indented", "rule") or end <= scanner.comments.html_end:
             continue
         if kind == "heading":
             placed = _heading(text, leaf, structure.line_starts)
             if leaf.parent is None and placed.marker >= scanner.comments.html_end:
                 headings.append(placed)
-            scanner.inline(placed.start, placed.end)
+            run = scanner.inline(placed.start, placed.end)
             end = placed.end
         elif kind == "table":
             for row in structure.line_starts[leaf.line + 1 : leaf.end_line]:
                 scanner.inline(start, row - 1, in_table=True)
                 start = row
-            scanner.inline(start, end, in_table=True)
+            run = scanner.inline(start, end, in_table=True)
         elif kind == "math":
-            scanner.inline(scanner.opaque(start, text.index("$$", start + 2) + 2), end)
+            run = scanner.inline(scanner.opaque(start, text.index("$$", start + 2) + 2), end)
         else:
-            scanner.inline(start, end)
-        caret = text.rfind("^", start, end)
-        if caret >= scanner.comments.html_end and (block := _block(text, structure, index, caret, end)):
-            blocks.append(block)
+            run = scanner.inline(start, end)
+        caret = text.rfind("^", run, end)
+        # Obsidian's own manual has an id straight after an embed, with no space.
+        follows_gap = caret == run or (caret > run and text[caret - 1].isspace())
+        if follows_gap and (match := _BLOCK_ID.fullmatch(text, caret, end)):
+            blocks.append(_block(text, structure.leaves, index, match))
     problems = []
     if structure.too_deep is not None:
         message = (
@@ -97,26 +103,20 @@ def _heading(text: str, leaf: Leaf, line_starts: list[int]) -> Placed:
     return Placed(heading, line_starts[leaf.line], marker, start, start + len(written))
 
 
-def _block(text: str, structure: Structure, index: int, caret: int, end: int) -> Block | None:
+def _block(text: str, leaves: list[Leaf], index: int, found: re.Match[str]) -> Block:
     """The block that an id at the end of this leaf names."""
-    leaf = structure.leaves[index]
-    match = _BLOCK_ID.fullmatch(text, caret, end)
-    if match is None or not (caret == leaf.start or text[caret - 1].isspace()):
-        return None
-    line = leaf.line + text.count("\n", leaf.start, caret) + 1
+    leaf = leaves[index]
     if holder := _holder(leaf):
-        first, last = holder.map
-    elif caret == leaf.start and index:  # on its own, it names the block before
-        before = structure.leaves[index - 1]
+        first, end = holder.map
+    elif found.start() == leaf.start and index:  # on its own, it names the block before
+        before = leaves[index - 1]
         outermost = _ancestors(before)[-1:]
-        first, last = outermost[0].map if outermost else (before.line, before.end_line)
+        first, end = outermost[0].map if outermost else (before.line, before.end_line)
     else:
-        first, last = leaf.line, leaf.end_line
-    starts = structure.line_starts
-    # A list's lines include the blank ones after it.
-    while last > first + 1 and last < len(starts) and text[starts[last - 1] : starts[last]].isspace():
-        last -= 1
-    return Block(match[1], line, first + 1, last)
+        first, end = leaf.line, leaf.end_line
+    # A list's lines include the blank ones after it, so end with its last leaf.
+    last = leaves[bisect_left(leaves, end, key=attrgetter("line")) - 1].end_line
+    return Block(found[1], leaf.line + text.count("\n", leaf.start, found.start()) + 1, first + 1, last)
 
 
 def _holder(leaf: Leaf) -> Container | None:

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 
 from vaultkit.notes.comments import Comments
+from vaultkit.notes.limits import MAX_NAME_CHARS
 from vaultkit.notes.linktext import DEFINITION, DESTINATION, WIKILINK, markdown_link, wikilink
 from vaultkit.notes.model import Citation, Reference, ReferenceKind
 from vaultkit.notes.tags import tag_at
@@ -19,7 +20,7 @@ _BACKTICKS = re.compile("`+")
 _MATH = re.compile(r"\$\$(?:[^$\\]++|\\.|\$(?!\$))*+\$\$|\$(?!\s)(?:[^$\\`]++|\\.)++(?<!\s)\$(?![0-9])", re.S)
 _AUTOLINK = re.compile(r"<[A-Za-z][A-Za-z0-9+.-]++:[^\s<>]*+>")
 _ATTRIBUTE = r"""\s++([A-Za-z_:][\w:.-]*+)(?:\s*+=\s*+("[^"<]*+"|'[^'<]*+'|[^\s"'=<>`]++))?"""
-_ATTRIBUTES = re.compile(_ATTRIBUTE)
+_ATTRIBUTES = re.compile(rf"(?<!\s){_ATTRIBUTE}")
 _HTML_TAG = re.compile(rf"</?[A-Za-z][A-Za-z0-9-]*+(?:{re.sub(r'[(](?![?])', '(?:', _ATTRIBUTE)})*+\s*+/?>")
 _CITATION = re.compile(r"code:([^\n]+)#L([0-9]{1,9})(?:-L([0-9]{1,9}))?@([0-9a-f]{12})")
 
@@ -36,8 +37,8 @@ class Scanner:
         self.tags: set[str] = set()
         self.comment_tags: set[str] = set()
 
-    def inline(self, start: int, end: int, in_table: bool = False) -> None:
-        """Markdown text: a paragraph, a heading or a table's row."""
+    def inline(self, start: int, end: int, in_table: bool = False) -> int:
+        """Markdown text: a paragraph, a heading or a table's row. Returns where its last plain run starts."""
         text, comments, search = self.text, self.comments, _SPECIAL.search
         position = run_start = max(start, comments.html_end)
         brackets: list[int] = []
@@ -80,10 +81,11 @@ class Scanner:
                 escaped = position
             if after:
                 position = run_start = after
+        return run_start
 
     def opaque(self, start: int, end: int, is_html: bool = False) -> int:
         """Math or HTML, where only comments and the files that tags name count. Returns where to go on."""
-        position = max(start, self.comments.html_end)
+        position = start if start > self.comments.html_end else self.comments.html_end
         search = (_MARK_OR_TAG if is_html else _MARK).search
         while match := search(self.text, position, end):
             at, position = match.span()
@@ -93,7 +95,7 @@ class Scanner:
                 position = self.comments.html(at)
             else:
                 self._html_tag(at, end)
-        return max(position, end)
+        return position if position > end else end
 
     def _line(self, at: int) -> int:
         return bisect_right(self.line_starts, at)
@@ -114,8 +116,9 @@ class Scanner:
             return 0
         is_image = text[opener] == "!"
         # A link may hold an image and an image a link, but neither holds its own kind.
-        brackets[:] = [outer for outer in brackets[-1:] if (text[outer] == "!") != is_image]
-        if not match[1].startswith("http") or ":" not in match[1]:
+        if brackets:
+            brackets[:] = [outer for outer in brackets[-1:] if (text[outer] == "!") != is_image]
+        if not match[1].startswith("https:"):  # most are, so spare them the rest
             kind: ReferenceKind = "markdown-image" if is_image else "markdown"
             self._add(kind, opener, match.end(), match[1], text[opener + 1 + is_image : at])
         # `%%` in an address opens no comment.
@@ -145,8 +148,9 @@ class Scanner:
             return 0
         for attribute in _ATTRIBUTES.finditer(self.text, at, match.end()):
             if attribute[2] and attribute[1].lower() in ("src", "href", "poster"):
-                address = html.unescape(attribute[2].strip("\"'")[:4096])
-                self._add("html", attribute.start(1), attribute.end(), address, "")
+                address = html.unescape(attribute[2].strip("\"'")[:MAX_NAME_CHARS])
+                if not address.startswith("#"):
+                    self._add("html", attribute.start(1), attribute.end(), address, "")
         return match.end()
 
     def _code(self, at: int, end: int, runs: dict[int, list[int]]) -> tuple[int, int]:

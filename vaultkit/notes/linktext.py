@@ -4,6 +4,7 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
+from vaultkit.notes.limits import MAX_NAME_CHARS
 from vaultkit.notes.model import Reference, ReferenceKind
 
 # Each pattern stops at the next place where it could start again, which keeps a scan linear.
@@ -60,6 +61,6 @@ def split_target(text: str) -> tuple[str, str | None]:
 
 def normalise(text: str) -> str:
     """In NFC, with plain spaces for no-break ones (macOS puts U+202F in the names of screenshots)."""
-    if text.isascii():
+    if text.isascii() or len(text) > MAX_NAME_CHARS:
         return text
     return unicodedata.normalize("NFC", text.replace("\xa0", " ").replace("\u202f", " "))

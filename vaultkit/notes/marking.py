@@ -19,17 +19,19 @@ _UNMARKED = Marking(None)
 _INVISIBLE = "\0\xad\u200b-\u200f\u2060\ufeff"
 _UNSEEN = re.compile(f"[{_INVISIBLE}]")
 # Also past a BOM that was once read as Windows-1252 and saved again.
-_OPENING = re.compile(rf"(?:[\s{_INVISIBLE}]++|ï»¿)*+(?:(-\0*+-\0*+-[-\0]*+)|\Z)")
+_OPENING = re.compile(rf"(?:[\s{_INVISIBLE}]++|ï»¿)*+(?:(-\0*+-\0*+-[-\0]*+[ \t]*+)|\Z)")
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U000([0-9a-fA-F]{5})|\n[ \t]*)")
 
 # A level takes a bracket or a column of indentation, and one of either can open two levels.
 _FEW = MAX_FRONTMATTER_DEPTH // 4 - 1
 _INDENTED = re.compile(f"[ \t?:-]{{{_FEW}}}")
 
-_KEY = r"""(?:[&!][^\s,{]*+[ \t]++){0,2}["'“”‘’]?vaultkit["'“”‘’]?\s*+[:=]++"""
-_ENTRY = re.compile(
-    rf"^[ \t?>-]*+{_KEY}(.*+(?:\n++[ \t-].*+)*+)|[{{\[,][ \t]*+{_KEY}\s*+(\[[^\]]*+|[^,}}\n]*+)", re.M
-)
+_KEY = r"""(?:[&!][^\s,{\[]*+[ \t]++){0,2}["'“”‘’]?vaultkit["'“”‘’]?\s*+[:=]++"""
+_BLOCK_ENTRY = rf"^[ \t?>-]*+{_KEY}(.*+(?:\n++[ \t-].*+)*+)"
+_FLOW_ENTRY = rf"""[{{\[,](?:[ \t]*+|\s*+(?="vaultkit": *+["\[])){_KEY}\s*+(\[[^\]]*+|[^,}}\n]*+)"""
+_ENTRY = re.compile(f"{_BLOCK_ENTRY}|{_FLOW_ENTRY}", re.M)
+_UNINDENTED = re.compile(r"^vaultkit[ \t]*+:", re.M)
+_RUN_ON = re.compile(r"""vaultkit["']?:[ \t"']*+protected""")  # after a line break was lost
 _REMARK = re.compile(r"(?<=\s)#.*")
 _WORD = re.compile(r"""[^\s,\[\]"'-]+""")
 
@@ -53,15 +55,20 @@ def marking(text: str) -> Marking:
 
     loaded = load(block)
     if not isinstance(loaded, Refused):
-        return _strictest(list(_loaded_values(loaded.properties)))
-    if loaded.past_limit:
+        values = list(_loaded_values(loaded.properties))
+        # Two stray quotes can swallow the line between them, and leave valid YAML.
+        if values or not _UNINDENTED.search(legible):
+            return _strictest(values)
+    elif loaded.past_limit:
         return _past_limit(loaded.cause)
     return _strictest(list(_written_values(legible)))
 
 
 def _fold(text: str) -> str:
     if not text.isascii() or "\0" in text:
-        text = unicodedata.normalize("NFKC", _UNSEEN.sub("", text))
+        text = _UNSEEN.sub("", text)
+        # In slices, because normalising is quadratic in a run of accents.
+        text = "".join(unicodedata.normalize("NFKC", text[at : at + 256]) for at in range(0, len(text), 256))
     return text.casefold()
 
 
@@ -92,6 +99,8 @@ def _loaded_values(value: Any, top: bool = True) -> Iterator[str]:
 
 def _written_values(block: str) -> Iterator[str]:
     """From a block that is not valid YAML."""
+    if _RUN_ON.search(_REMARK.sub("", block)):
+        yield "protected"
     for match in _ENTRY.finditer("\n".join(block.splitlines())):
         yield from _WORD.findall(_REMARK.sub("", match[1] or match[2] or "")) or [""]
 

@@ -48,7 +48,8 @@ def read_frontmatter(text: str) -> Frontmatter:
         loaded = load(raw + "\n")
     if isinstance(loaded, Refused):
         message = (
-            f"The frontmatter cannot be read ({loaded.cause}), so it gives no properties. Correct its YAML."
+            f"The frontmatter cannot be read ({loaded.cause}), so it gives no properties. "
+            "Correct its YAML; a value with special characters needs quotes."
         )
         line = _FIRST_LINE + min(loaded.line, raw.count("\n"))
         return _without_properties(raw, closing.end(), Problem("invalid-frontmatter", line, message))

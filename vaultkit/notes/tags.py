@@ -1,7 +1,8 @@
 """What a tag is."""
 
 import re
-import unicodedata
+
+from vaultkit.notes.linktext import normalise
 
 _TAG = re.compile(r"#([^\s\x00-\x1f!-,.:-@\[-^`{-~\u2000-\u206f\u2e00-\u2e7f]++)")
 _NOT_A_TAG = re.compile(r"\A[0-9]*+\Z|\s")
@@ -9,7 +10,7 @@ _NOT_A_TAG = re.compile(r"\A[0-9]*+\Z|\s")
 
 def tag_name(written: str) -> str | None:
     """The form in which tags are compared, or None for a number or a text with spaces."""
-    return None if _NOT_A_TAG.search(written) else unicodedata.normalize("NFC", written.lower())
+    return None if _NOT_A_TAG.search(written) else normalise(written.lower())
 
 
 def tag_at(text: str, at: int, run_start: int, end: int, in_table: bool) -> tuple[str, int] | None:

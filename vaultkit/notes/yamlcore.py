@@ -7,6 +7,7 @@ no way to stop at a depth or to count what aliases repeat.
 import json
 import math
 import re
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import yaml
@@ -26,6 +27,7 @@ _NUMBER = re.compile(
 )
 _TYPED = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+_TOO_DEEP = f"it is nested more than {MAX_FRONTMATTER_DEPTH} deep"
 _HANDLER = YAMLHandler()
 
 
@@ -58,6 +60,10 @@ def load(block: str) -> Loaded | Refused:
         return stop.refused
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
+        # libyaml reads ahead, so it can meet its own, higher limit on depth before ours is reached.
+        depths = accumulate(1 if char in "[{" else -1 for char in block if char in "[]{}")
+        if max(depths, default=0) > MAX_FRONTMATTER_DEPTH:
+            return Refused(_TOO_DEEP, mark.line if mark else 0, past_limit=True)
         return Refused(well_formed(error.problem or "bad syntax"), mark.line if mark else 0)
     except (yaml.YAMLError, ValueError, OverflowError):
         return Refused("it holds a control character or an invalid escape", 0)
@@ -149,7 +155,7 @@ class _CoreLoader:
 
     def reach(self, depth: int, event: Any) -> None:
         if depth > MAX_FRONTMATTER_DEPTH:
-            raise _Stop(f"it is nested more than {MAX_FRONTMATTER_DEPTH} deep", event, True)
+            raise _Stop(_TOO_DEEP, event, True)
         self.deepest = max(self.deepest, depth)
 
 
