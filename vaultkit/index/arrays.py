@@ -36,6 +36,13 @@ def joined(parts: list[NDArray[Any]], dtype: Any) -> NDArray[Any]:
     return np.concatenate(parts, dtype=dtype) if parts else np.zeros(0, dtype)
 
 
+def ranges(starts: Ids, ends: Ids) -> Ids:
+    """Every number of each range, one range after another."""
+    counts = ends - starts
+    numbers: Ids = np.repeat(starts - offsets(counts)[:-1], counts) + np.arange(counts.sum())
+    return numbers
+
+
 def run_starts(values: NDArray[Any]) -> Ids:
     """Where each run of equal values starts."""
     changes = np.ones(len(values), np.bool_)

@@ -88,7 +88,7 @@ class _SearchParts:
         self._postings = PostingsWriter() if POSTINGS in parts else None
         self._vectors_part = next((part for part in parts if part not in (CATALOGUE, ROWS, POSTINGS)), "")
         self._vectors = VectorsWriter(embedder) if self._vectors_part and embedder else None
-        self._slot = 0
+        self._row = self._slot = 0
 
     def add(self, path: str, text: str, note: Note) -> None:
         if not (self._postings or self._vectors):
@@ -116,6 +116,7 @@ class _SearchParts:
             self._end_slot(
                 " ".join([*(subject[:200] if number else opening).split(), headings, *prose.split()])
             )
+        self._row += 1
 
     def _add_words(self, prose: str, addresses: str, weight: int) -> None:
         assert self._postings
@@ -131,12 +132,13 @@ class _SearchParts:
         if self._postings:
             self._postings.end_slot()
         if self._vectors and meaning:
-            self._vectors.add(self._slot, meaning)
+            self._vectors.add(self._row, self._slot, meaning)
         self._slot += 1
 
     def skip(self, note: Note) -> None:
         for _ in range(len(note.passages) + 1):
             self._end_slot("")
+        self._row += 1
 
     def finish(self) -> dict[str, bytes]:
         writers = {POSTINGS: self._postings, self._vectors_part: self._vectors}

@@ -120,6 +120,11 @@ class Catalogue:
     def card(self, row: int) -> Card:
         return Card(*_decode(self._text(row, 0)))
 
+    @cached_property
+    def cards(self) -> list[Card]:
+        """Every row's, for filters and lists."""
+        return [self.card(row) for row in range(len(self.paths))]
+
     def layout(self, row: int) -> Layout:
         return _layout(self._text(row, 1))
 

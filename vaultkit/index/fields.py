@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from vaultkit.notes.model import Card
+from vaultkit.notes.values import leaves
 from vaultkit.policy.paths import name_of
 
 # Weights are whole numbers, so that their sums do not depend on the order of adding.
@@ -46,15 +47,6 @@ def shown_tags(card: Card) -> list[str]:
     """The tags that stand outside comments."""
     commented = set(card.comment_tags)
     return [tag for tag in card.tags if tag not in commented]
-
-
-def leaves(value: Any) -> Iterator[str | float | bool]:
-    """The scalars in a property's value, at any depth."""
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from leaves(item)
-    elif value is not None:
-        yield value
 
 
 def split_addresses(text: str) -> tuple[str, str]:

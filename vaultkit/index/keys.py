@@ -3,18 +3,18 @@
 Keys are stored as checksums, so whoever uses one checks the notes that it gives.
 """
 
-import re
 import zlib
 from typing import Literal
 
 from vaultkit.index.words import words_of
 from vaultkit.links.resolve import link_name
+from vaultkit.notes.lifecycle import is_retired, predecessors, successors
 from vaultkit.notes.model import Card, Note
 from vaultkit.policy.paths import name_of
 
 # file: link_name of the note's own path. name: name_key of its name, title or an alias.
-# link: link_name of what it links to. relation: the same, for links in properties. cites: "" if it cites code.
-KeyKind = Literal["file", "name", "link", "relation", "cites"]
+# link: link_name of what it links to. has: "citations" or "succession".
+KeyKind = Literal["file", "name", "link", "has"]
 
 
 def checksum(kind: KeyKind, value: str) -> int:
@@ -30,16 +30,12 @@ def names_of(path: str, card: Card) -> list[str]:
     return [name_of(path), *([card.title] if card.title else ()), *card.aliases]
 
 
-def relation_name(key: str) -> str:
-    """`Superseded-By`, `supersededBy` and `superseded by` are all `superseded_by`."""
-    return re.sub(r"[-\s]+|(?<=[a-z])(?=[A-Z])", "_", key.strip()).lower()
-
-
 def keys_of(path: str, note: Note) -> set[int]:
     keys = {checksum("file", link_name(path))}
     keys.update(checksum("name", name_key(name)) for name in set(names_of(path, note.card)))
     keys.update(checksum("link", link_name(target)) for target in {each.target for each in note.references})
-    keys.update(checksum("relation", link_name(each.target)) for each in note.references if each.property)
+    if is_retired(note.card) or successors(note.card) or predecessors(note.card):
+        keys.add(checksum("has", "succession"))
     if note.citations:
-        keys.add(checksum("cites", ""))
+        keys.add(checksum("has", "citations"))
     return keys

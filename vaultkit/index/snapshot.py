@@ -95,6 +95,11 @@ class Snapshot:
         catalogue, row = self._place(note)
         return catalogue.card(row)
 
+    @cached_property
+    def cards(self) -> list[Card]:
+        """Every note's, for work that needs them all."""
+        return list(chain.from_iterable(segment.catalogue.cards for segment in self.segments))
+
     def layout(self, note: int) -> Layout:
         catalogue, row = self._place(note)
         return catalogue.layout(row)

@@ -1,67 +1,97 @@
-"""One model's vectors for a batch of notes.
+"""One model's vectors for a batch of notes: one for each passage, and one for each note as a whole.
 
 They are int8: a quarter of the memory, and a dot product of such rows is exact in float32, so a score
 does not depend on where its row stands or on how the BLAS library orders a sum.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vaultkit.index.arrays import Ids, Scores, joined, pack, unpack
+from vaultkit.index.arrays import Ids, Scores, joined, pack, run_starts, unpack
 
 if TYPE_CHECKING:
     from vaultkit.models.embedder import Embedder
+
+Vector = NDArray[np.int8]
 
 _BATCH = 1_024
 _BLOCK = 256  # rows widened to float32 at a time, to stay in the processor's cache
 
 
-def inverse_norms(rows: NDArray[np.int8]) -> Scores:
+def inverse_norms(rows: Vector) -> Scores:
     squares = np.einsum("ij,ij->i", rows, rows, dtype=np.int32)
-    return (1 / np.sqrt(squares)).astype(np.float32)  # type: ignore[no-any-return]
+    scales: Scores = (1 / np.sqrt(squares)).astype(np.float32)
+    return scales
 
 
 class VectorsWriter:
     def __init__(self, embedder: "Embedder") -> None:
         self._embedder = embedder
-        self._waiting: dict[int, str] = {}
-        self._slots: list[NDArray[np.int32]] = []
-        self._rows = [np.zeros((0, embedder.dimensions), np.int8)]
+        self._waiting: list[tuple[int, int, str]] = []
+        nothing = np.zeros((0, embedder.dimensions), np.int8)
+        self._slots: list[Ids] = []
+        self._notes: list[Ids] = []
+        self._slot_rows, self._note_rows = [nothing], [nothing]
 
-    def add(self, slot: int, text: str) -> None:
-        self._waiting[slot] = text
-        if len(self._waiting) >= _BATCH:
+    def add(self, note: int, slot: int, text: str) -> None:
+        if len(self._waiting) >= _BATCH and self._waiting[-1][0] != note:
             self._flush()
+        self._waiting.append((note, slot, text))
 
     def _flush(self) -> None:
-        rows, usable = self._embedder.encode(list(self._waiting.values()))
-        self._slots.append(np.array(list(self._waiting), np.int32)[usable])
-        self._rows.append(rows[usable])
-        self._waiting = {}
+        rows, usable = self._embedder.encode([text for _, _, text in self._waiting])
+        columns = np.array([(note, slot, len(text)) for note, slot, text in self._waiting], np.intp)
+        self._waiting = []
+        if not usable.any():
+            return
+        rows, (notes, slots, lengths) = rows[usable], columns[usable].T
+        starts = run_starts(notes)
+        sums = np.add.reduceat(rows * (inverse_norms(rows) * lengths.astype(np.float32))[:, None], starts)
+        peaks = np.abs(sums).max(axis=1)
+        self._slots.append(slots)
+        self._slot_rows.append(rows)
+        self._notes.append(notes[starts][peaks > 0])
+        self._note_rows.append(np.rint(sums[peaks > 0] / peaks[peaks > 0, None] * 127).astype(np.int8))
 
     def finish(self) -> bytes:
         self._flush()
-        rows = np.concatenate(self._rows)
-        return pack(slots=joined(self._slots, np.int32), rows=rows, scales=inverse_norms(rows))
+        slot_rows, note_rows = np.concatenate(self._slot_rows), np.concatenate(self._note_rows)
+        return pack(
+            slots=joined(self._slots, np.int64),
+            slots_rows=slot_rows,
+            slots_scales=inverse_norms(slot_rows),
+            notes=joined(self._notes, np.int64),
+            notes_rows=note_rows,
+            notes_scales=inverse_norms(note_rows),
+        )
+
+
+class Table(NamedTuple):
+    """Only what the model could read has a row."""
+
+    owners: Ids  # each row's slot or note, in order
+    rows: Vector
+    scales: Scores
+
+    def cosines(self, query: Vector, chosen: Ids | None = None) -> Scores:
+        """Between the query and each chosen row, or every row."""
+        scales = self.scales if chosen is None else self.scales[chosen]
+        wide = query.astype(np.float32)
+        products = np.empty(len(scales), np.float32)
+        for start in range(0, len(scales), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            rows = self.rows[block] if chosen is None else self.rows.take(chosen[block], axis=0)
+            np.dot(rows.astype(np.float32), wide, out=products[block])
+        cosines: Scores = products * scales * inverse_norms(query[None])[0]
+        return cosines
 
 
 class Vectors:
-    """Only slots whose text the model could read have a row."""
-
     def __init__(self, data: bytes) -> None:
         arrays = unpack(data)
-        self.slots: Ids = arrays["slots"].astype(np.intp)
-        self.rows: NDArray[np.int8] = arrays["rows"]
-        self._scales: Scores = arrays["scales"]
-
-    def cosines(self, query: NDArray[np.int8], chosen: Ids) -> Scores:
-        """Between the query and each of the chosen rows."""
-        wide = query.astype(np.float32)
-        products = np.empty(len(chosen), np.float32)
-        for start in range(0, len(chosen), _BLOCK):
-            block = self.rows.take(chosen[start : start + _BLOCK], axis=0).astype(np.float32)
-            np.dot(block, wide, out=products[start : start + _BLOCK])
-        scores: Scores = products * self._scales[chosen] * inverse_norms(query[None])[0]
-        return scores
+        self.slots, self.notes = (
+            Table(arrays[name], arrays[f"{name}_rows"], arrays[f"{name}_scales"])
+            for name in ("slots", "notes")
+        )

@@ -38,14 +38,14 @@ class Embedder:
             usable[start : start + _BATCH] = good
         return rows, usable
 
-    def knows(self, word: str) -> bool:
-        """Whether the model reads this as a word: one token, or a few long pieces. Noise falls into bits."""
+    def knows(self, word: str, whole: bool = False) -> bool:
+        """Whether the model reads this as a word: one token or, unless `whole`, a few long pieces."""
         texts = [valid_text(word)]
         pieces = len(self._backend.for_texts(texts).tokenizer.tokenize(texts)[0])
         if not pieces or self._mostly_unknown(texts):
             return False
         # Three letters a piece, and one fewer in all for a word such as "re-try".
-        return pieces == 1 or len(word) >= (5 if pieces == 2 else 3 * pieces)
+        return pieces == 1 or (not whole and (len(word) >= (5 if pieces == 2 else 3 * pieces)))
 
     def _mostly_unknown(self, texts: Sequence[str]) -> list[int]:
         """The positions of texts with more unknown characters than known tokens.

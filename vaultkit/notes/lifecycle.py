@@ -1,0 +1,49 @@
+"""What a note's properties say of its age and its successors."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from vaultkit.notes.linktext import parse_link
+from vaultkit.notes.model import Card
+from vaultkit.notes.values import moment_of, text_of, values_of
+
+
+def is_retired(card: Card) -> bool:
+    return any(
+        text_of(value).strip().lower() in ("superseded", "deprecated") for value in values_of(card, "status")
+    )
+
+
+def successors(card: Card) -> list[str]:
+    return _targets(card, "superseded_by")
+
+
+def predecessors(card: Card) -> list[str]:
+    return _targets(card, "supersedes")
+
+
+def _targets(card: Card, name: str) -> list[str]:
+    """Link targets. A plain name counts too: an unquoted `[[Name]]` is a nested list to YAML."""
+    texts = [value.strip() for value in values_of(card, name) if isinstance(value, str)]
+    return [target for text in texts if (target := link.target if (link := parse_link(text)) else text)]
+
+
+def overdue(card: Card, review_days: Mapping[str, int], today: date) -> str | None:
+    """Why the note is due for review, to follow its name in a sentence."""
+
+    def dates(*names: str) -> list[date]:
+        return [
+            moment.date() for name in names for value in values_of(card, name) if (moment := moment_of(value))
+        ]
+
+    if (due := min(dates("review_by"), default=today)) < today:
+        return f"was due for review on {due}"
+    intervals = [
+        review_days[kind]
+        for value in values_of(card, "type")
+        if (kind := text_of(value).lower()) in review_days
+    ]
+    checked = max(dates("verified", "updated"), default=today)
+    if intervals and (today - checked).days > min(intervals):
+        return f"was last verified or updated on {checked}, more than {min(intervals)} days ago"
+    return None

@@ -1,0 +1,176 @@
+"""Excerpts that show why a note matched. Each is a stretch of the note as written, outside its comments."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import NamedTuple
+
+from vaultkit.index import fields, words
+from vaultkit.index.catalogue import Layout
+from vaultkit.notes.model import Card, Passage
+from vaultkit.retrieval.answers import Evidence
+from vaultkit.retrieval.terms import Term
+
+MAX_EXCERPTS = 3
+_PASSAGES = 2
+_SHORTEST = 60  # characters worth spending on another excerpt
+_LEAD = 40  # characters shown before the first match in a long line
+_HEADING = re.compile(r"#{1,6}[ \t]+")
+_TOKEN = re.compile(r"[\u2e80-\ud7ff]{1,4}|[^\s\u2e80-\ud7ff]{1,40}")
+
+
+class Matcher:
+    """Tells which of a query's terms a text holds."""
+
+    def __init__(self, terms: list[Term]) -> None:
+        self._weights = [term.weight for term in terms]
+        self._terms = {form: number for number, term in enumerate(terms) for form in term.forms}
+        self._identifiers = any(not form.isalnum() for form in self._terms)
+
+    def found(self, text: str) -> frozenset[int]:
+        folded = words.fold_text(text)
+        seen = words.split_words(folded) + words.pairs(folded) + words.camel_parts(text)
+        if self._identifiers:
+            seen += words.identifiers(folded)
+        return frozenset(map(self._terms.__getitem__, self._terms.keys() & seen))
+
+    def mass(self, terms: frozenset[int]) -> float:
+        return sum(self._weights[term] for term in sorted(terms))
+
+
+class _Line(NamedTuple):
+    start: int
+    end: int
+    limit: int  # how far an excerpt that starts here may run
+    passage: Passage
+    terms: frozenset[int]
+    worth: float  # 1 for prose, less for a match in an address alone
+
+
+def visible_spans(comments: list[tuple[int, int]], start: int, end: int) -> Iterator[tuple[int, int]]:
+    for first, last in comments[bisect_right(comments, start, key=itemgetter(1)) :]:
+        if first >= end:
+            break
+        if first > start:
+            yield start, first
+        start = last
+    if start < end:
+        yield start, end
+
+
+def evidence(
+    matcher: Matcher,
+    path: str,
+    card: Card,
+    text: str,
+    layout: Layout,
+    best: list[tuple[float, int]],
+    budget: int,
+) -> list[Evidence]:
+    """At most three excerpts of `budget` characters in all. `best` is the note's passages, the best first."""
+    chosen = [
+        layout.passages[at] for rank, (score, at) in enumerate(best[:_PASSAGES]) if score > 0 or not rank
+    ]
+    lines = [line for passage in chosen for line in _lines(matcher, text, layout, passage)]
+    title = card.title or ""
+    lines = [line for line in lines if _HEADING.sub("", text[line.start : line.end], 1).strip() != title]
+    found: list[Evidence] = []
+    shown: frozenset[int] = frozenset()
+    if field := _best_field(matcher, path, card, always=not lines):
+        found.append(
+            _from_field(matcher, field, text, budget // 3 if lines and budget >= _SHORTEST else budget)
+        )
+        budget -= len(found[0]["text"])
+
+    while lines and len(found) < MAX_EXCERPTS and budget >= (20 if found else 1):
+        # Unseen terms count most. Of equals the first wins, which is in the better passage.
+        line = max(
+            lines,
+            key=lambda each: each.worth * (matcher.mass(each.terms - shown) + matcher.mass(each.terms) / 8),
+        )
+        is_first = not any(each["kind"] in ("body", "heading") for each in found)
+        if not is_first and not line.terms - shown:
+            break
+        more = any(other.terms - shown - line.terms for other in lines) and len(found) + 1 < MAX_EXCERPTS
+        room = budget * 3 // 5 if more and budget >= 2 * _SHORTEST else budget
+        start, end = _window(matcher, text, line, room)
+        is_heading = bool(line.terms and _HEADING.match(text, line.start))
+        found.append(
+            {
+                "kind": "heading" if is_heading else "body",
+                "text": text[start:end],
+                "heading": line.passage.headings[-1][:120] if line.passage.headings else None,
+                "line": line.passage.line + text.count("\n", line.passage.start, start),
+            }
+        )
+        budget -= end - start
+        shown |= line.terms.union(*(each.terms for each in lines if start <= each.start and each.end <= end))
+        lines = [each for each in lines if each.end <= start or each.start >= end]
+    return found
+
+
+def _lines(matcher: Matcher, text: str, layout: Layout, passage: Passage) -> Iterator[_Line]:
+    for start, limit in visible_spans(layout.comments, passage.start, passage.end):
+        for line in text[start:limit].split("\n"):
+            if content := line.strip():
+                terms = matcher.found(line)
+                prose, addresses = fields.split_addresses(line) if terms else (line, "")
+                in_prose = matcher.found(prose) if addresses else terms
+                if terms or any(map(str.isalnum, content)):
+                    first = start + line.index(content[0])
+                    yield _Line(
+                        first, first + len(content), limit, passage, in_prose or terms, 1 if in_prose else 0.1
+                    )
+            start += len(line) + 1
+
+
+def _window(matcher: Matcher, text: str, line: _Line, room: int) -> tuple[int, int]:
+    """A line with what follows it, or the best part of a long one."""
+    start = line.start
+    if line.end - start > room:
+        own = text[start : line.end]
+        start += _best_start(matcher, fields.blank_addresses(own) if line.worth == 1 else own, room)
+    end = min(line.limit, start + room)
+    if end < line.limit:
+        # At a line's end if one is in reach, else between words.
+        newline, space = text.rfind("\n", line.end, end + 1), text.rfind(" ", start + room // 2, end + 1)
+        end = newline if newline >= start + room // 3 else space if space > 0 else end
+    return start, start + len(text[start:end].rstrip())
+
+
+def _best_start(matcher: Matcher, line: str, room: int) -> int:
+    hits = [
+        (token.start(), token.end(), terms)
+        for token in _TOKEN.finditer(line)
+        if (terms := matcher.found(token[0]))
+    ]
+    lead = min(_LEAD, room // 4)
+
+    def mass(first: int) -> float:
+        within = (terms for start, end, terms in hits if first <= start and end <= first + room - lead)
+        return matcher.mass(frozenset().union(*within))
+
+    first = max((start for start, _, _ in hits[:50]), key=mass, default=0)
+    start = max(0, min(first - lead, len(line) - room))
+    if start and (space := line.find(" ", start - 1, first)) >= 0:
+        start = space + 1
+    return start
+
+
+def _best_field(matcher: Matcher, path: str, card: Card, always: bool) -> fields.Field | None:
+    every = list(fields.card_fields(path, card))
+    masses = [
+        matcher.mass(matcher.found(each.text)) * (0.5 if each.kind == "folder" else 1) for each in every
+    ]
+    return every[masses.index(max(masses))] if always or any(masses) else None
+
+
+def _from_field(matcher: Matcher, field: fields.Field, text: str, room: int) -> Evidence:
+    shown = f"{field.key}: {field.text}" if field.key else field.text
+    start = _best_start(matcher, shown[:5_000], room) if len(shown) > room else 0
+    line = None
+    if field.kind not in ("path", "folder") and (at := text.find(field.key or field.text)) >= 0:
+        line = text.count("\n", 0, at) + 1
+    kind = "path" if field.kind == "folder" else field.kind
+    return {"kind": kind, "text": shown[start : start + room], "heading": None, "line": line}

@@ -1,0 +1,145 @@
+"""The passages that a context pack might hold: matches, what they link to, and citations of given code."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vaultkit.notes.model import Reference
+from vaultkit.notes.sections import section_lines
+from vaultkit.notes.values import property_name
+from vaultkit.retrieval.excerpts import Matcher
+from vaultkit.retrieval.neighbours import neighbours
+from vaultkit.retrieval.pieces import Piece, Reader
+from vaultkit.retrieval.ranking import Hit, Ranking
+from vaultkit.retrieval.succession import replacements
+
+NOTES = 10
+_PASSAGES_A_NOTE = 4
+_CUT = 0.55  # of the best value
+_FOLLOWED_HITS = 3
+_LINKS_A_HIT = 4
+_MOST_CITING = 30
+# A linked passage's value, as a share of the hit's.
+_STRONG_RELATIONS = ("supersedes", "superseded_by", "depends_on", "contradicts")
+_STRONG, _TYPED, _PLAIN = 0.85, 0.65, 0.55
+
+
+class _Link(NamedTuple):
+    share: float
+    note: int
+    fragment: str | None
+    why: str
+
+
+def matching(ranking: Ranking, reader: Reader, notes: int = NOTES) -> list[Piece]:
+    """The best passages of the best notes, the best first."""
+    matcher = Matcher(ranking.terms.terms)
+    found = [
+        (_value(hit, score), hit.note, position)
+        for hit in ranking.hits[:notes]
+        for score, position in _with_content(ranking, reader, hit.note)
+    ]
+    found.sort(key=lambda each: -each[0])
+    return [
+        Piece(note, position, value, _why(ranking, matcher, reader, note, position))
+        for value, note, position in found
+        if value >= _CUT * found[0][0]
+    ]
+
+
+def _value(hit: Hit, passage: float) -> float:
+    # An exact name puts a note first, but should not push every other note under the cut.
+    return min(hit.score, 1.2) + passage
+
+
+def _with_content(ranking: Ranking, reader: Reader, note: int) -> list[tuple[float, int]]:
+    best = ranking.passages(note)[: 3 * _PASSAGES_A_NOTE]
+    kept = [(score, position) for score, position in best if reader.has_content(note, position)]
+    return [each for each in kept[:_PASSAGES_A_NOTE] if each[0] > 0] or kept[:1]
+
+
+def _why(ranking: Ranking, matcher: Matcher, reader: Reader, note: int, position: int) -> str:
+    terms = ranking.terms.terms
+    here = [
+        terms[at].word for at in sorted(matcher.found(reader.text(note, position))) if terms[at].essential
+    ]
+    if here:
+        return f"matches {', '.join(here[:8])}"
+    return "part of a note that matches" if ranking.coverage(note) else "close in meaning"
+
+
+def linked(ranking: Ranking, reader: Reader, matches: list[Piece]) -> Iterator[Piece]:
+    """One step from the best hits, within the scope and the filters."""
+    for note in list(dict.fromkeys(piece.note for piece in matches))[:_FOLLOWED_HITS]:
+        own = [piece for piece in matches if piece.note == note]
+        links = [link for link in _links(ranking, reader, note, own) if ranking.allowed[link.note]]
+        links.sort(key=lambda link: (-link.share, -max(ranking.passages(link.note), default=(0, 0))[0]))
+        best = {link.note: link for link in reversed(links)}
+        for other in list(dict.fromkeys(link.note for link in links))[:_LINKS_A_HIT]:
+            link = best[other]
+            for score, position in _linked_passage(ranking, reader, link):
+                yield Piece(
+                    other, position, min(link.share * own[0].value + score / 4, 0.99 * own[0].value), link.why
+                )
+
+
+def _links(ranking: Ranking, reader: Reader, note: int, matches: list[Piece]) -> Iterator[_Link]:
+    corpus, snapshot = ranking.corpus, reader.snapshot
+    path, facts = snapshot.paths[note], reader.open(note)[0]
+    for newer in replacements(corpus).get(note, ()):
+        yield _Link(0.95, newer, None, f"supersedes {path}")
+    outgoing, incoming = neighbours(
+        snapshot, path, facts, corpus.resolver, lambda other: bool(corpus.notes[other])
+    )
+    positions = {piece.position for piece in matches}
+    for other, references in outgoing.items():
+        for reference in references:
+            if reference.property:
+                yield _Link(_share(reference), other, reference.fragment, f"{_relation(reference)} of {path}")
+            elif not reference.commented:
+                near = reader.position_of_line(note, reference.line) in positions
+                yield _Link(
+                    _PLAIN if near else _PLAIN - 0.1, other, reference.fragment, f"linked from {path}"
+                )
+    for other, references in incoming.items():
+        for reference in references:
+            if reference.property:
+                yield _Link(_share(reference) - 0.01, other, None, f"its {_relation(reference)} is {path}")
+
+
+def _relation(reference: Reference) -> str:
+    return property_name(reference.property or "")[:80]
+
+
+def _share(reference: Reference) -> float:
+    return _STRONG if _relation(reference) in _STRONG_RELATIONS else _TYPED
+
+
+def _linked_passage(ranking: Ranking, reader: Reader, link: _Link) -> list[tuple[float, int]]:
+    """The section that the link names, else the best passage."""
+    facts = reader.open(link.note)[0]
+    if link.fragment and (lines := section_lines(facts, link.fragment)):
+        first = reader.position_of_line(link.note, lines[0]) or 0
+        for position in range(first, len(facts.passages)):
+            if facts.passages[position].line <= lines[1] and reader.has_content(link.note, position):
+                return [each for each in ranking.passages(link.note) if each[1] == position]
+    return _with_content(ranking, reader, link.note)[:1]
+
+
+def citing(ranking: Ranking, reader: Reader, code_paths: list[str]) -> list[Piece]:
+    """The passages that cite these files, or files in these folders. They come before all others."""
+    snapshot = reader.snapshot
+    scores = {hit.note: hit.score for hit in ranking.hits}
+    pieces = []
+    for note in snapshot.with_key("has", "citations") if code_paths else ():
+        for citation in snapshot.note(note).citations if ranking.allowed[note] else ():
+            # An agent often has the absolute path of the file that it is editing.
+            if any(
+                f"{citation.path}/".startswith(f"{each}/") or each.endswith(f"/{citation.path}")
+                for each in code_paths
+            ):
+                position = reader.position_of_line(note, citation.line)
+                if position is not None:
+                    pieces.append(
+                        Piece(note, position, 10 + scores.get(note, 0), f"cites {citation.path[:200]}")
+                    )
+    return sorted(pieces, key=lambda piece: -piece.value)[:_MOST_CITING]

@@ -1,0 +1,61 @@
+"""Cosines between a text and the notes."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from vaultkit.index.arrays import Ids, Scores, ranges
+from vaultkit.index.segment import vectors_part
+from vaultkit.index.snapshot import Snapshot
+from vaultkit.index.vectors import Vector, Vectors
+
+
+def vectors_of(snapshot: Snapshot) -> list[Vectors] | None:
+    """Each segment's, or None unless all have them for the model in use."""
+    model = snapshot.setup.model
+    found = (
+        [segment.parts.get(vectors_part(model.fingerprint)) for segment in snapshot.segments]
+        if model
+        else [None]
+    )
+    return None if None in found else [each for each in found if each]
+
+
+def embed(snapshot: Snapshot, text: str) -> Vector | None:
+    """None when the model cannot read the text."""
+    embedder = snapshot.setup.embedder()
+    if embedder is None:
+        return None
+    rows, usable = embedder.encode([text])
+    return rows[0] if usable[0] else None
+
+
+def vector_of_note(snapshot: Snapshot, vectors: list[Vectors], note: int) -> Vector | None:
+    for start, each in zip(snapshot.starts, vectors, strict=False):
+        for row in np.flatnonzero(each.notes.owners == note - start):
+            found: Vector = each.notes.rows[row]
+            return found
+    return None
+
+
+def note_cosines(snapshot: Snapshot, vectors: list[Vectors], query: Vector) -> Scores:
+    """For every note as a whole; 0 where it has no vector."""
+    cosines = np.zeros(len(snapshot.paths), np.float32)
+    for start, each in zip(snapshot.starts, vectors, strict=False):
+        cosines[start + each.notes.owners] = each.notes.cosines(query)
+    return cosines
+
+
+def slot_cosines(snapshot: Snapshot, vectors: list[Vectors], query: Vector, notes: Ids) -> Scores:
+    """For every slot; 0 except in these notes, which are in rising order."""
+    offsets = snapshot.slot_offsets
+    cosines = np.zeros(offsets[-1], np.float32)
+    bounds = pairwise(notes.searchsorted(snapshot.starts).tolist())
+    for start, each, (low, high) in zip(snapshot.starts, vectors, bounds, strict=False):
+        if low < high:
+            first, slots, own = offsets[start], each.slots.owners, notes[low:high]
+            rows = ranges(
+                slots.searchsorted(offsets[own] - first), slots.searchsorted(offsets[own + 1] - first)
+            )
+            cosines[first + slots[rows]] = each.slots.cosines(query, rows)
+    return cosines

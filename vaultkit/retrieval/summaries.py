@@ -1,0 +1,60 @@
+"""The fields that describe a note in every answer."""
+
+from datetime import UTC, datetime, timedelta
+
+from vaultkit.notes.model import Card
+from vaultkit.notes.values import text_of, values_of
+from vaultkit.policy.paths import name_of
+from vaultkit.policy.tiers import Tier, authority
+from vaultkit.retrieval.answers import ListedNote, Metadata, NoteSummary
+
+# Far above real notes. They keep one odd note from filling an answer.
+MAX_LABEL_CHARS = 300
+MAX_LABELS = 50
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def label(text: str) -> str:
+    return text if len(text) <= MAX_LABEL_CHARS else f"{text[: MAX_LABEL_CHARS - 1]}…"
+
+
+def timestamp(mtime_ns: int) -> str:
+    moment = _EPOCH + timedelta(milliseconds=mtime_ns // 10**6)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def summary(path: str, card: Card, tier: Tier) -> NoteSummary:
+    return {"path": path, "title": label(card.title or name_of(path)), "authority": authority(tier)}
+
+
+def metadata_of(card: Card) -> Metadata:
+    def texts(name: str) -> list[str]:
+        return [text_of(value) for value in values_of(card, name)]
+
+    return {
+        "project": texts("project"),
+        "tags": list(card.tags),
+        "type": texts("type"),
+        "status": texts("status"),
+    }
+
+
+def listed(path: str, card: Card, tier: Tier, mtime_ns: int) -> tuple[ListedNote, bool]:
+    """A note as search and lists show it, and whether its metadata was cut."""
+    whole = metadata_of(card)
+
+    def few(values: list[str]) -> list[str]:
+        return [value[:100] for value in values[:MAX_LABELS]]
+
+    metadata: Metadata = {
+        "project": few(whole["project"]),
+        "tags": few(whole["tags"]),
+        "type": few(whole["type"]),
+        "status": few(whole["status"]),
+    }
+    return {
+        **summary(path, card, tier),
+        "modifiedAt": timestamp(mtime_ns),
+        "metadata": metadata,
+    }, metadata != whole

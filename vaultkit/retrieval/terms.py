@@ -1,0 +1,105 @@
+"""A query's text -> the weighted terms that are looked up."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vaultkit.index import words
+from vaultkit.retrieval.corpus import Corpus, Matches
+from vaultkit.retrieval.forms import forms_of, is_stop_word
+from vaultkit.retrieval.query import Query
+from vaultkit.retrieval.spelling import correction
+
+_MOST_CORRECTIONS = 8
+_MOST_TERMS = 250
+_HYPHENATED = 0.3  # "follow-up" is already counted as two words; "REQ-123" is a name of its own
+
+
+class Term(NamedTuple):
+    word: str
+    forms: dict[str, float]
+    matches: Matches
+    weight: float  # IDF, times the term's share
+    essential: bool  # one of the query's own words, rather than a pair, a whole identifier or a synonym
+
+
+class Terms(NamedTuple):
+    terms: list[Term]
+    corrections: dict[str, str]
+    text: str  # with the corrections made
+
+    def missing(self) -> list[str]:
+        return [term.word for term in self.terms if term.essential and not len(term.matches.notes)]
+
+
+def terms_of(corpus: Corpus, query: Query, correct: bool = True) -> Terms:
+    folded = words.fold_text(query.text)
+    written = words.split_words(folded)
+    identifiers = words.identifiers(folded)
+    synonyms, extra = _synonyms(corpus, written)
+    # Words that were quoted, or are part of an identifier, are meant as they stand.
+    literal = {*words.split_words(" ".join(each for each in identifiers if not _is_hyphenated(each)))}
+    literal.update(word for phrase in query.phrases for word in phrase)
+    telling = [word for word in written if word in literal or not is_stop_word(corpus, word)] or written
+    camels = {word.lower(): words.camel_parts(word) for word in query.text.split() if word.isalnum()}
+
+    terms: dict[object, Term] = {}
+    corrections: dict[str, str] = {}
+
+    def term(word: str, share: float, essential: bool) -> Term:
+        forms = forms_of(corpus, word)
+        for synonym in synonyms.get(word, ()):
+            forms.update(forms_of(corpus, synonym))
+        matches = corpus.matches(dict(sorted(forms.items())))
+        return Term(word, forms, matches, share * corpus.idf(len(matches.notes)), essential)
+
+    def add(term: Term) -> None:
+        terms.setdefault(term.word, term)
+
+    tries = _MOST_CORRECTIONS if correct else 0
+    for word in list(dict.fromkeys(telling))[:_MOST_TERMS]:
+        found = term(word, 1, True)
+        instead = []
+        if not len(found.matches.notes) and word not in literal:
+            if word in synonyms:
+                continue
+            instead = camels.get(word, [])
+            if not instead and (tries := tries - 1) >= 0 and (instead := correction(corpus, word)):
+                corrections[word] = " ".join(instead)
+        for each in [term(other, 1, True) for other in instead] or [found]:
+            add(each)
+    for word in dict.fromkeys(identifiers + words.pairs(folded)[:_MOST_TERMS]):
+        add(term(word, _HYPHENATED if _is_hyphenated(word) else 1, False))
+    for word, share in extra:
+        add(term(word, share, False))
+    text = " ".join(corrections.get(word, word) for word in written) if corrections else query.text
+    return Terms(list(terms.values()), corrections, text)
+
+
+def _is_hyphenated(identifier: str) -> bool:
+    return identifier.replace("-", "").isalpha()
+
+
+def _synonyms(corpus: Corpus, written: list[str]) -> tuple[dict[str, list[str]], list[tuple[str, float]]]:
+    """For each word that has synonyms, those of one word; and the words of longer ones, with their shares."""
+    single: dict[str, list[str]] = {}
+    extra: list[tuple[str, float]] = []
+    for used, other in _synonym_pairs(corpus):
+        if contains(written, used):
+            for word in used:
+                single.setdefault(word, [])
+            if len(used) == len(other) == 1:
+                single[used[0]].append(other[0])
+            else:
+                extra += [(word, min(1, len(used) / len(other))) for word in other]
+    return single, extra
+
+
+def _synonym_pairs(corpus: Corpus) -> Iterator[tuple[list[str], list[str]]]:
+    for key, values in corpus.snapshot.settings.search.synonyms.items():
+        for value in values:
+            if (one := words.words_of(key)) and (other := words.words_of(value)):
+                yield from ((one, other), (other, one))
+
+
+def contains(sequence: list[str], part: list[str]) -> bool:
+    return bool(part) and f" {' '.join(part)} " in f" {' '.join(sequence)} "
