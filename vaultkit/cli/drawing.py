@@ -1,0 +1,44 @@
+"""What needs rich. Commands import this only when they draw."""
+
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.segment import Segment
+
+from vaultkit.cli.output import safe
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_PIPE_WIDTH = 200
+
+
+class SafeConsole(Console):
+    """Reads no markup or emoji codes, and draws control characters as visible ones."""
+
+    def __init__(self, stderr: bool = False) -> None:
+        terminal = (sys.stderr if stderr else sys.stdout).isatty()
+        width = None if terminal else _PIPE_WIDTH
+        super().__init__(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+    def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
+        for segment in super().render(renderable, options):
+            yield segment if segment.control else Segment(safe(segment.text), segment.style)
+
+
+def started_bar(label: str, done: int, total: int) -> "Progress":
+    from rich.progress import Progress
+
+    # No thread of its own, since indexing may fork.
+    bar = Progress(
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task(label, completed=done, total=total)
+    bar.start()
+    return bar
