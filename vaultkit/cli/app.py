@@ -6,14 +6,14 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
-from typer.core import TyperGroup, TyperOption
+from typer.core import TyperGroup
 
 from vaultkit import __version__
 from vaultkit.cli import output
-from vaultkit.cli.loading import load_command
+from vaultkit.cli.loading import command_of, load_command
 from vaultkit.errors import VaultkitError, did_you_mean
 
 
@@ -71,31 +71,30 @@ class LazyGroup(TyperGroup):
         if (entry := self._entries.get(cmd_name)) is None:
             hint = did_you_mean(cmd_name, self._entries)
             ctx.fail(f'There is no command "{cmd_name}".{hint}')
-        elif isinstance(entry.target, str):
+        assert entry
+        if isinstance(entry.target, str):
             return load_command(cmd_name, entry.target, entry.panel)
-        else:
-            return LazyGroup(entry.target, name=cmd_name, help=entry.help, rich_help_panel=entry.panel)
+        return LazyGroup(entry.target, name=cmd_name, help=entry.help, rich_help_panel=entry.panel)
 
 
-def _version(ctx: Any, _option: Any, asked: bool) -> None:
+def _show_version(asked: bool) -> None:
     if asked:
         print(f"vaultkit {__version__}")
-        ctx.exit()
+        raise typer.Exit
+
+
+def _own_flags(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The flags that come before a command."""
 
 
 def group(only: Sequence[str] | None = None, program: str = "vaultkit") -> LazyGroup:
-    version = TyperOption(
-        param_decls=["--version"],
-        is_flag=True,
-        is_eager=True,
-        expose_value=False,
-        callback=_version,
-        help="Show the version.",
-    )
     entries = {name: COMMANDS[name] for name in only or COMMANDS}
-    return LazyGroup(
-        entries, name=program, params=[version], help=_HELP if only else f"{_HELP}\n\n{_EXAMPLE}"
-    )
+    flags = command_of(program, _own_flags).params
+    return LazyGroup(entries, name=program, params=flags, help=_HELP if only else f"{_HELP}\n\n{_EXAMPLE}")
 
 
 def run(

@@ -14,7 +14,10 @@ import typer
 
 def load_command(name: str, target: str, panel: str) -> Any:
     module, _, attribute = target.partition(":")
-    function = getattr(import_module(f"vaultkit.cli.{module}"), attribute)
+    return command_of(name, getattr(import_module(f"vaultkit.cli.{module}"), attribute), panel)
+
+
+def command_of(name: str, function: Callable[..., Any], panel: str | None = None) -> Any:
     app = typer.Typer(add_completion=False, rich_markup_mode="rich")
     app.command(name, help=_help(inspect.getdoc(function) or ""), rich_help_panel=panel)(_flattened(function))
     command: Any = typer.main.get_command(app)
