@@ -1,16 +1,18 @@
 """What needs rich. Commands import this only when they draw."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
+from rich.text import Text
 
 from vaultkit.cli.output import safe
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+    from rich.table import Table
 
 _PIPE_WIDTH = 200
 
@@ -42,3 +44,20 @@ def started_bar(label: str, done: int, total: int) -> "Progress":
     bar.add_task(label, completed=done, total=total)
     bar.start()
     return bar
+
+
+def columns(*headers: str, right: Collection[int] = ()) -> "Table":
+    """A table without lines, whose cells fold rather than lose their ends. Empty headers are not drawn."""
+    from rich.table import Table
+
+    table = Table(box=None, show_header=any(headers), header_style="bold", pad_edge=False, padding=(0, 1))
+    for at, header in enumerate(headers):
+        table.add_column(header, overflow="fold", justify="right" if at in right else "left")
+    return table
+
+
+def print_indented(console: Console, text: Text, indent: int) -> None:
+    """Wraps the text, with no padding on the right."""
+    for line in text.wrap(console, max(20, console.width - indent)):
+        line.rstrip()
+        console.print(Text(" " * indent) + line, soft_wrap=True)

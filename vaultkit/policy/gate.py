@@ -107,6 +107,10 @@ class Gate:
                 pending.append((inner, before is not None and before.folders.get(inner) == inode))
         return Listing(folders)
 
+    def contents(self, folder: str) -> Contents:
+        """One folder, by its spelling, for a caller that decides which of those inside to enter."""
+        return self._list(folder) if not folder or self._allows(folder) else Contents({}, {}, [], [], [])
+
     def _list(self, folder: str, guarded: bool = True) -> Contents:
         found = Contents({}, {}, [], [], [])
         base = f"{folder}/" if folder else ""
