@@ -5,11 +5,13 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from vaultkit.config.discovery import absolute
 from vaultkit.config.load import is_current, load_settings
-from vaultkit.config.settings import Options, Rule
+from vaultkit.config.settings import PRESETS, Options, Rule
 from vaultkit.errors import NotReadyError
 from vaultkit.index.indexer import Indexer, Outcome, Request
 from vaultkit.index.setup import Setup
+from vaultkit.index.siblings import Sweeper
 from vaultkit.index.snapshot import Snapshot, StaleError
 
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ class Keeper:
         self._options = _pinned(options, self._setup)
         self._progress = progress
         self._indexer: Indexer | None = None
+        self._sweeper = Sweeper()
         self._settings_lock = threading.Lock()
         self._refresh_lock = threading.Lock()
 
@@ -64,7 +67,15 @@ class Keeper:
 
     def refresh(self, request: Request) -> Outcome:
         with self._refresh_lock:
-            return self._ready_indexer().refresh(request)
+            indexer = self._ready_indexer()
+            outcome = indexer.refresh(request)
+            # A build can be long, and what was protected meanwhile must be neither served nor left behind.
+            while self.setup() is not outcome.snapshot.setup:
+                snapshot, parsed, removed = self._ready_indexer().refresh(Request(search=request.search))
+                outcome = Outcome(snapshot, outcome.parsed + parsed, outcome.removed + removed)
+            if indexer.store:
+                self._sweeper.sweep(indexer.store, outcome.snapshot)
+            return outcome
 
     def catalogue(self) -> Snapshot:
         """A snapshot that need not have postings or vectors."""
@@ -101,5 +112,12 @@ class Keeper:
 
 
 def _pinned(options: Options, setup: Setup) -> Options:
-    """Options that name the same vault whatever the working folder becomes."""
-    return options._replace(vault=str(setup.settings.root))
+    """Options that name the same files whatever the working folder becomes."""
+    settings, policy = setup.settings, options.policy
+    return options._replace(
+        vault=str(settings.root),
+        policy=str(absolute(policy)) if policy and policy not in PRESETS else policy,
+        sidecar=options.sidecar and str(settings.sidecar),
+        repo=options.repo and str(settings.repo),
+        model=options.model and settings.search.model,
+    )

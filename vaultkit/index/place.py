@@ -1,7 +1,8 @@
 """Where the sidecar lives: SIDECAR/<user>/<index>/.
 
 <user> comes from the user's key, so two machines that sync one vault never write the same files.
-<index> comes from the prefixes that vaultkit.toml does not cover, so no process reads another's extra notes.
+<index> comes from the prefixes that vaultkit.toml does not cover, so no process reads another's extra notes,
+and from the format, so that two versions of vaultkit do not rebuild each other's work in a loop.
 """
 
 import hashlib
@@ -10,14 +11,13 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from vaultkit.index.userkey import write_privately
-from vaultkit.policy.gate import Gate
 
 SIDECAR_NAME = ".vaultkit"
 MANIFEST = "manifest.json"
@@ -42,15 +42,22 @@ def sidecar_folder(root: Path, chosen: Path | None) -> Path:
         )
     elif os.access(inside if os.path.isdir(inside) else root, os.R_OK | os.W_OK | os.X_OK):
         return inside
+    return _cached_sidecar()
+
+
+def _cached_sidecar() -> Path:
     return user_cache_path("vaultkit", appauthor=False) / "sidecars"
 
 
-def index_folder(sidecar: Path, gate: Gate, key: bytes, extra_prefixes: frozenset[str]) -> Path:
+def _user_folder(sidecar: Path, root: Path, key: bytes) -> Path:
     # A sidecar outside the vault may serve several vaults.
-    vault = b"" if sidecar == gate.root / SIDECAR_NAME else os.fsencode(gate.root)
-    user = hashlib.blake2b(vault, key=key, digest_size=8).hexdigest()
-    prefixes = "\0".join(sorted(extra_prefixes)).encode(errors="replace")
-    return sidecar / f"user-{user}" / f"index-{hashlib.blake2b(prefixes, key=key, digest_size=8).hexdigest()}"
+    vault = b"" if sidecar == root / SIDECAR_NAME else os.fsencode(root)
+    return sidecar / f"user-{hashlib.blake2b(vault, key=key, digest_size=8).hexdigest()}"
+
+
+def index_folder(sidecar: Path, root: Path, key: bytes, traits: Iterable[str]) -> Path:
+    name = hashlib.blake2b("\0".join(traits).encode(errors="replace"), key=key, digest_size=8).hexdigest()
+    return _user_folder(sidecar, root, key) / f"index-{name}"
 
 
 def is_plain(folder: Path) -> bool:
@@ -67,7 +74,7 @@ def make(folder: Path) -> None:
     own = sidecar.name == SIDECAR_NAME or not (os.path.isdir(sidecar) and os.listdir(sidecar))
     sidecar.mkdir(mode=0o700, parents=True, exist_ok=True)
     for step in (folder.parent, folder):
-        if os.path.islink(step) or os.path.isfile(step):
+        if os.path.islink(step) or (os.path.exists(step) and not os.path.isdir(step)):
             step.unlink(missing_ok=True)
         step.mkdir(mode=0o700, exist_ok=True)
     for step in (sidecar, folder.parent) if own else (folder.parent,):
@@ -87,9 +94,11 @@ def _inside(folder: Path, pattern: re.Pattern[str]) -> Iterator[Path]:
                 yield Path(entry.path)
 
 
-def siblings(folder: Path) -> list[Path]:
-    """The user's other indexes of the same vault."""
-    return [other for other in _inside(folder.parent, _INDEX) if other != folder] if is_plain(folder) else []
+def siblings(folder: Path, root: Path, key: bytes) -> list[Path]:
+    """The user's other indexes of the same vault: in this sidecar, and in both places that are not chosen."""
+    sidecars = dict.fromkeys((folder.parents[1], root / SIDECAR_NAME, _cached_sidecar()))
+    found = (other for each in sidecars for other in _inside(_user_folder(each, root, key), _INDEX))
+    return [other for other in found if other != folder and is_plain(other)]
 
 
 def has_strangers(folder: Path) -> bool:
@@ -98,7 +107,7 @@ def has_strangers(folder: Path) -> bool:
     return sidecar.name == SIDECAR_NAME and any(user != folder.parent for user in _inside(sidecar, _USER))
 
 
-def idle_seconds(folder: Path) -> float:
+def _idle_seconds(folder: Path) -> float:
     for path in (folder / MANIFEST, folder):
         with suppress(OSError):
             return time.time() - path.lstat().st_mtime
@@ -110,9 +119,9 @@ def mark_used(folder: Path) -> None:
     if not is_plain(folder):
         return
     with suppress(OSError):
-        if idle_seconds(folder) > 86_400 and not os.path.islink(folder / MANIFEST):
+        if _idle_seconds(folder) > 86_400 and not os.path.islink(folder / MANIFEST):
             os.utime(folder / MANIFEST)
     for user in list(_inside(folder.parents[1], _USER)):
         for other in list(_inside(user, _INDEX)):
-            if other != folder and idle_seconds(other) > UNUSED_SECONDS:
+            if other != folder and _idle_seconds(other) > UNUSED_SECONDS:
                 shutil.rmtree(other, ignore_errors=True)

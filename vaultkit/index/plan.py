@@ -13,10 +13,15 @@ from vaultkit.policy.paths import kind_of
 
 _NO_STAMP = (-1, -1, -1, -1)
 _SMALL = 256  # notes
-_MOST_ALIKE = 6  # segments of one size class before they are merged
+MOST_WORKERS = 8
+# How many small and middling segments there may be. A parallel build makes up to two for each worker,
+# so with a lower bound a merge could give back as many as it took, for ever.
+_MOST_SMALL, _MOST_MIDDLING = 6, 2 * MOST_WORKERS
 
 
-class Plan(NamedTuple):
+class Survey(NamedTuple):
+    listing: Listing
+    segments: Sequence[Segment]
     rows: list[NDArray[np.int64]]  # for each segment, its rows as they should be
     fresh: dict[str, bytes | None]  # notes to add, with their digests where known
     skipped: dict[str, Skipped]
@@ -28,9 +33,9 @@ def compare(
     segments: Sequence[Segment],
     skipped_before: Mapping[str, Skipped],
     suspects: Collection[str] = (),
-) -> Plan:
+) -> Survey:
     """Stamps choose what to read again; the content's hash decides what changed. Suspects are read anyway."""
-    plan = Plan([segment.rows.copy() for segment in segments], {}, {})
+    plan = Survey(listing, segments, [segment.rows.copy() for segment in segments], {}, {})
     unplaced = {path: file for path, file in listing.files.items() if kind_of(path) == "markdown"}
     doubtful: dict[str, list[tuple[Segment, NDArray[np.int64], int]]] = {}
     for segment, rows in zip(segments, plan.rows, strict=True):
@@ -63,16 +68,24 @@ def compare(
     return plan
 
 
-def holding_protected(gate: Gate, segments: Iterable[Segment], skipped: Mapping[str, Skipped]) -> set[str]:
-    """The segments that hold any version of a note that is now protected."""
-    hidden = {path for path, verdict in skipped.items() if verdict.protected}
-    return {
-        segment.name
+def marked(skipped: Mapping[str, Skipped]) -> set[str]:
+    """The notes that their own property protects."""
+    return {path for path, verdict in skipped.items() if verdict.marked}
+
+
+def _dead(segments: Iterable[Segment]) -> list[tuple[Segment, str, bytes]]:
+    return [
+        (segment, segment.catalogue.paths[row], segment.catalogue.digest(row))
         for segment in segments
-        if (hidden and not hidden.isdisjoint(segment.catalogue.paths))
-        # A live row is in the listing, which has nothing protected.
-        or any(gate.is_protected(segment.catalogue.paths[row]) for row in np.flatnonzero(~segment.alive))
-    }
+        for row in np.flatnonzero(~segment.alive).tolist()
+    ]
+
+
+def holding_protected(gate: Gate, segments: Iterable[Segment], skipped: Mapping[str, Skipped]) -> set[str]:
+    """The segments that hold any version of a note that is now protected, under this name or a former one."""
+    hidden, dead = marked(skipped), _dead(segments)  # a survey has left no such row alive
+    secrets = {digest for _, path, digest in dead if path in hidden or gate.is_protected(path)}
+    return {segment.name for segment, _, digest in dead if digest in secrets}
 
 
 def holding_vanished(
@@ -80,17 +93,20 @@ def holding_vanished(
 ) -> set[str]:
     """The segments that hold a note that has left the vault. It may have been moved to a protected
     folder, which looks the same as a deletion. Text that lives on under another name is no secret."""
-
-    def lives_on(digest: bytes) -> bool:
-        found = ((each, each.catalogue.rows_by_digest.get(digest)) for each in segments)
-        return digest in coming or any(row is not None and each.rows[row, 4] != DEAD for each, row in found)
-
     return {
         segment.name
-        for segment in segments
-        for row in np.flatnonzero(~segment.alive).tolist()
-        if segment.catalogue.paths[row] not in listing.files and not lives_on(segment.catalogue.digest(row))
+        for segment, path, digest in _dead(segments)
+        if path not in listing.files and digest not in coming and not lives_on(segments, digest)
     }
+
+
+def lives_on(segments: Iterable[Segment], digest: bytes) -> bool:
+    found = ((segment, segment.catalogue.rows_by_digest.get(digest)) for segment in segments)
+    return any(row is not None and segment.rows[row, 4] != DEAD for segment, row in found)
+
+
+def untidy(segments: Sequence[Segment], listing: Listing) -> set[str]:
+    return holding_vanished(segments, listing, ()) | fragmented(segments)
 
 
 def segment_size(notes: int) -> int:
@@ -102,8 +118,9 @@ def fragmented(segments: Sequence[Segment]) -> set[str]:
     """The segments worth merging: a third dead, or one of many undersized ones."""
     sizes = {segment.name: int(segment.alive.sum()) for segment in segments}
     chosen = {segment.name for segment in segments if 3 * sizes[segment.name] < 2 * len(segment.rows)}
-    for low, high in ((0, _SMALL), (_SMALL, segment_size(sum(sizes.values())) // 2)):
+    half = segment_size(sum(sizes.values())) // 2
+    for low, high, most in ((0, _SMALL, _MOST_SMALL), (_SMALL, half, _MOST_MIDDLING)):
         alike = {name for name, size in sizes.items() if low <= size < high}
-        if len(alike) > _MOST_ALIKE:
+        if len(alike) > most:
             chosen |= alike
     return chosen

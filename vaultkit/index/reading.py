@@ -28,6 +28,7 @@ class Skipped(NamedTuple):
     protected: bool  # True also when it is gone or cannot be checked: no client may learn of it
     warning: str | None = None  # for the owner
     stamp: Stamp | None = None  # while the file keeps this stamp, the verdict stands
+    marked: bool = False  # its own property protects it
 
 
 def read_note(gate: Gate, file: VaultFile) -> Content | Skipped:
@@ -41,7 +42,7 @@ def read_note(gate: Gate, file: VaultFile) -> Content | Skipped:
     text = decode(data)[0]
     marked = marking(text)
     if marked.lowering == "protected":
-        return Skipped(True, marked.problem, stamp if settled else None)
+        return Skipped(True, marked.problem, stamp if settled else None, marked=True)
     if max(file.size, len(data)) > MAX_NOTE_BYTES:
         warning = f"The note is over the limit of {MAX_NOTE_BYTES >> 20} MB, so it is skipped; split it."
         return Skipped(False, warning, stamp if settled else None)

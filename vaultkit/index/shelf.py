@@ -12,10 +12,12 @@ from typing import Any
 from vaultkit.index import place
 from vaultkit.index.segment import CATALOGUE, ROWS, Segment, decoded, digest_of
 from vaultkit.index.setup import Setup
-from vaultkit.index.store import DamagedError, Manifest, Store
+from vaultkit.index.store import ANALYSER, FORMAT, DamagedError, Manifest, OutdatedError, Store
 from vaultkit.index.userkey import secret_path, user_key
 
 log = logging.getLogger("vaultkit")
+
+_SILENT_WAIT_SECONDS = 5
 
 
 def open_store(setup: Setup) -> Store | None:
@@ -28,8 +30,24 @@ def open_store(setup: Setup) -> Store | None:
             error.strerror,
         )
         return None
-    sidecar = place.sidecar_folder(setup.settings.root, setup.settings.sidecar)
-    return Store(place.index_folder(sidecar, setup.gate, key, setup.extra_prefixes), key)
+    root = setup.settings.root
+    traits = [str(FORMAT), ANALYSER, *sorted(setup.extra_prefixes)]
+    sidecar = place.sidecar_folder(root, setup.settings.sidecar)
+    return Store(place.index_folder(sidecar, root, key, traits), root, key)
+
+
+def _why_none(store: Store) -> list[str]:
+    """Why an index is built although the sidecar seems to have one."""
+    if place.has_strangers(store.folder):
+        return ["the one in the sidecar is not signed with your key"]
+    for sibling in store.siblings():
+        try:
+            sibling.manifest()
+        except OutdatedError as fault:
+            return [str(fault)]
+        except DamagedError:
+            continue
+    return []
 
 
 class Shelf:
@@ -39,7 +57,7 @@ class Shelf:
         self._seen: Manifest | None = None  # the stored manifest that `segments` descend from
         self._unsaved: dict[tuple[str, str], bytes] = {}
         self._locked = False
-        self._warned = False
+        self._failing = False  # saving failed, and the owner has been told
 
     @property
     def saved(self) -> bool:
@@ -50,18 +68,7 @@ class Shelf:
         `repair` reported and left out. Only the lock's holder can tell damage from a commit under way."""
         if self.store is None:
             return False
-        faults = []
-        try:
-            manifest = self.store.manifest()
-            if manifest is None and (self._seen or self.store.has_files()) and not self._unsaved:
-                raise DamagedError("its manifest is missing: it was deleted, or a build was interrupted")
-            if manifest is None and repair and not self.segments and place.has_strangers(self.store.folder):
-                faults.append("the one in the sidecar is not signed with your key")
-        except DamagedError as fault:
-            if not repair:
-                raise
-            manifest = None
-            faults.append(str(fault))
+        manifest, faults = self._manifest(self.store, repair)
         changed = manifest != self._seen
         known = {
             (part, each.digests[part]): value for each in self.segments for part, value in each.parts.items()
@@ -89,6 +96,20 @@ class Shelf:
         self.segments, self._seen = segments, manifest
         return changed
 
+    def _manifest(self, store: Store, repair: bool) -> tuple[Manifest | None, list[str]]:
+        try:
+            manifest = store.manifest()
+            if manifest is None and (self._seen or store.strays([])):
+                raise DamagedError("its manifest is missing: it was deleted, or a build was interrupted")
+        except DamagedError as fault:
+            if self._failing and self._seen is None:  # known already, and it cannot be repaired
+                return None, []
+            if not repair:
+                raise
+            return None, [str(fault)]
+        is_first = manifest is None and repair and not self.segments
+        return manifest, _why_none(store) if is_first else []
+
     def _with_loaded(self, segment: Segment, part: str, known: dict[tuple[str, str], Any]) -> Segment:
         assert self.store
         if (digest := segment.digests.get(part)) is None:
@@ -103,7 +124,7 @@ class Shelf:
         with ExitStack() as stack:
             try:
                 if self.store:
-                    stack.enter_context(self.store.lock("write"))
+                    self._lock(self.store, stack)
                     self._locked = True
             except OSError as error:
                 self._warn(error)
@@ -112,13 +133,23 @@ class Shelf:
             finally:
                 self._locked = False
 
-    def add(self, segment: Segment, parts: dict[str, bytes]) -> Segment:
-        """The segment with these parts, which are written at once so that their bytes can be let go."""
+    def _lock(self, store: Store, stack: ExitStack) -> None:
+        if not place.is_plain(store.folder) and not self._failing:  # taking the lock replaces the link
+            log.warning("Rebuilding the index, because its folder is a symlink.")
+        try:
+            stack.enter_context(store.lock("write", _SILENT_WAIT_SECONDS))
+        except TimeoutError:
+            log.warning("Waiting for another vaultkit process, which is indexing this vault.")
+            stack.enter_context(store.lock("write"))
+
+    def add(self, segment: Segment, parts: dict[str, bytes], write: bool = True) -> Segment:
+        """The segment with these parts. They are written at once, so that their bytes can be let go, or else
+        by the commit that uses them."""
         for part, data in parts.items():
             digest = digest_of(data)
             segment = segment.having(part, digest, decoded(part, data))
             try:
-                if self.store and self._locked:
+                if self.store and self._locked and write:
                     self.store.put(part, digest, data)
                     continue
             except OSError:
@@ -128,8 +159,8 @@ class Shelf:
         return segment
 
     def commit(self, segments: list[Segment]) -> None:
-        self.segments = segments
-        manifest = [dict(segment.digests) for segment in segments]
+        self.segments = [segment for segment in segments if segment.alive.any()]
+        manifest = [dict(segment.digests) for segment in self.segments]
         used = {part for digests in manifest for part in digests.items()}
         self._unsaved = {part: data for part, data in self._unsaved.items() if part in used}
         if self.store is None:
@@ -139,7 +170,7 @@ class Shelf:
                 for part, data in self._unsaved.items():
                     self.store.put(*part, data)
                 self.store.commit(manifest)
-                self._seen, self._unsaved, self._warned = manifest, {}, False
+                self._seen, self._unsaved, self._failing = manifest, {}, False
         except OSError as error:
             self._warn(error)
 
@@ -151,8 +182,8 @@ class Shelf:
 
     def _warn(self, error: OSError) -> None:
         assert self.store
-        if not self._warned:
-            self._warned = True
+        if not self._failing:
+            self._failing = True
             log.warning(
                 "The index cannot be saved in %s (%s), so it is kept in memory and built again next time; "
                 "free some space, or pass --sidecar FOLDER.",

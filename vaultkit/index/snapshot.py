@@ -1,7 +1,7 @@
 """The index at one moment, under one policy. A call works on one snapshot from start to end."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ from vaultkit.index.reading import Content, Skipped, read_note
 from vaultkit.index.segment import DEAD, ROWS, SETTLED, Segment
 from vaultkit.index.setup import Setup
 from vaultkit.notes.model import Card, Note
-from vaultkit.policy.gate import Listing, VaultFile
+from vaultkit.policy.gate import Contents, Listing, VaultFile
 from vaultkit.policy.paths import name_of
 from vaultkit.policy.tiers import Tier
 
@@ -163,31 +163,34 @@ class Snapshot:
         def identity(segments: Sequence[Segment]) -> list[dict[str, str]]:
             return [{part: segment.digests[part] for part in segment.parts} for segment in segments]
 
-        def stamps(listing: Listing) -> dict[str, object]:
-            return {file.spelling: file.stamp for file in listing.files.values()}
+        def facts(contents: Contents) -> object:
+            stamps = {file.spelling: file.stamp for file in contents.files.values()}
+            return stamps, contents.folders, contents.protected
 
+        before = self.listing.folders
         return (
             setup is self.setup
             and identity(segments) == identity(self.segments)
             and skipped == self.skipped
-            and (listing.folders.keys(), listing.warnings)
-            == (self.listing.folders.keys(), self.listing.warnings)
+            and (listing.folders.keys(), listing.warnings) == (before.keys(), self.listing.warnings)
             and all(
-                each.protected == self.listing.folders[name].protected
-                for name, each in listing.folders.items()
+                now is before[name] or facts(now) == facts(before[name])
+                for name, now in listing.folders.items()
             )
-            and stamps(listing) == stamps(self.listing)
         )
 
-    def note_warnings(self) -> Iterator[tuple[str, str]]:
+    def note_warnings(self, among: Container[str] | None = None) -> Iterator[tuple[str, str]]:
         """For the owner: the path and fault of each indexed note that is malformed or oddly encoded."""
         counts = joined([segment.catalogue.problem_counts for segment in self.segments], np.intp)
         for note in sorted(np.flatnonzero(counts * self.rows[:, 4]).tolist(), key=self.paths.__getitem__):
-            for problem in self.note(note).problems:
+            for problem in self.note(note).problems if among is None or self.paths[note] in among else ():
                 if problem.code in _WARNED:
                     yield self.paths[note], f"Line {problem.line}: {problem.message}"
 
-    def warnings(self) -> list[tuple[str, str]]:
-        """For the owner, never a client: those, and what was skipped."""
+    def skip_warnings(self) -> list[tuple[str, str]]:
         skipped = [(path, verdict.warning) for path, verdict in self.skipped.items() if verdict.warning]
-        return sorted([*self.listing.warnings, *skipped, *self.note_warnings()])
+        return [*self.listing.warnings, *skipped]
+
+    def warnings(self) -> list[tuple[str, str]]:
+        """For the owner, never a client: what was skipped, and what is malformed."""
+        return sorted([*self.skip_warnings(), *self.note_warnings()])

@@ -21,9 +21,11 @@ from vaultkit.index.segment import digest_of
 from vaultkit.index.userkey import write_privately
 
 # Raise this whenever parsing, tokenising, weights or a file's layout change.
-FORMAT = 2
+FORMAT = 3
 ANALYSER = f"unstemmed words, Unicode {unicodedata.unidata_version}"
 _MAX_FILE_BYTES = 2**31
+_MAX_MANIFEST_BYTES = 2**24
+_READING = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _LOCKS = ("write.lock", "tidy.lock")
 
 Manifest = list[dict[str, str]]  # for each segment, the digest of each part
@@ -33,13 +35,19 @@ class DamagedError(Exception):
     """Its text completes "Rebuilding the index, because ..."."""
 
 
+class OutdatedError(DamagedError):
+    pass
+
+
 class Store:
-    def __init__(self, folder: Path, key: bytes) -> None:
+    def __init__(self, folder: Path, root: Path, key: bytes) -> None:
         self.folder = folder
+        self._root = root
         self._key = key
 
-    def sibling(self, folder: Path) -> "Store":
-        return Store(folder, self._key)
+    def siblings(self) -> list["Store"]:
+        folders = place.siblings(self.folder, self._root, self._key)
+        return [Store(folder, self._root, self._key) for folder in folders]
 
     def manifest(self) -> Manifest | None:
         """None when there is no index yet."""
@@ -47,7 +55,7 @@ class Store:
             raise DamagedError("its folder is a symlink")
         if not os.path.lexists(self.folder / place.MANIFEST):
             return None
-        data = self._read(place.MANIFEST)
+        data = self._read(place.MANIFEST, _MAX_MANIFEST_BYTES)
         try:
             signed = json.loads(data)
             genuine = hmac.compare_digest(signed["signature"], self._signature(signed["index"]))
@@ -56,38 +64,47 @@ class Store:
         if not genuine or data != json.dumps(signed).encode():
             raise DamagedError("its manifest is damaged, or not signed with your key")
         index = signed["index"]
-        if (index.get("format"), index.get("analyser")) != (FORMAT, ANALYSER):
-            raise DamagedError("another version of vaultkit or Python wrote it")
+        if index.get("format") != FORMAT:
+            raise OutdatedError("another version of vaultkit wrote it")
         return list(index["segments"])
 
     def _signature(self, index: object) -> str:
         return hmac.new(self._key, json.dumps([self.folder.name, index]).encode(), "sha256").hexdigest()
 
     def get(self, part: str, digest: str) -> bytes:
-        data = self._read(_name(part, digest))
+        data = self._read(_name(part, digest), _MAX_FILE_BYTES)
         if digest_of(data) != digest:
             raise DamagedError(f"{_name(part, digest)} is truncated or altered")
         return data
 
-    def _read(self, name: str) -> bytes:
+    def _read(self, name: str, most: int) -> bytes:
         try:
             status = (self.folder / name).lstat()
-            if not stat.S_ISREG(status.st_mode) or status.st_size > _MAX_FILE_BYTES:
+            if not stat.S_ISREG(status.st_mode):
                 raise DamagedError(f"{name} is a symlink, or not a plain file")
-            return (self.folder / name).read_bytes()
+            if status.st_size > most:
+                raise DamagedError(f"{name} is larger than any that vaultkit writes")
+            with open(os.open(self.folder / name, _READING), "rb") as stream:
+                return stream.read(os.fstat(stream.fileno()).st_size)
         except FileNotFoundError:
             raise DamagedError(f"{name} is missing") from None
         except OSError as error:
             raise DamagedError(f"{name} cannot be read ({error.strerror})") from None
 
     def has_files(self) -> bool:
+        return os.path.lexists(self.folder / place.MANIFEST) or bool(self.strays([]))
+
+    def strays(self, segments: Sequence[Mapping[str, str]]) -> set[str]:
+        """The names of the files that these segments do not need."""
+        kept = {place.MANIFEST, *_LOCKS, *(_name(*part) for each in segments for part in each.items())}
         with suppress(OSError):
-            return any(name not in _LOCKS for name in os.listdir(self.folder))
-        return False
+            if place.is_plain(self.folder):
+                return set(os.listdir(self.folder)) - kept
+        return set()
 
     @contextmanager
-    def lock(self, purpose: Literal["write", "tidy"], wait: bool = True) -> Iterator[None]:
-        """The system frees it when its holder dies. Raises OSError: TimeoutError if it would have to wait."""
+    def lock(self, purpose: Literal["write", "tidy"], seconds: float = -1) -> Iterator[None]:
+        """The system frees it when its holder dies. Raises OSError: TimeoutError after that many seconds."""
         from filelock import FileLock
 
         place.make(self.folder)
@@ -95,7 +112,7 @@ class Store:
         with suppress(FileNotFoundError):
             if not stat.S_ISREG((status := path.lstat()).st_mode) or status.st_nlink > 1:
                 _remove(path)
-        with FileLock(path, mode=0o600).acquire(timeout=-1 if wait else 0, poll_interval=0.01):
+        with FileLock(path, mode=0o600).acquire(timeout=seconds, poll_interval=0.01):
             yield
 
     def put(self, part: str, digest: str, data: bytes) -> None:
@@ -119,10 +136,8 @@ class Store:
 
     def keep_only(self, segments: Sequence[Mapping[str, str]]) -> None:
         """Removes old generations, and whatever a crash left behind. It needs no free space."""
-        kept = {place.MANIFEST, *_LOCKS, *(_name(*part) for each in segments for part in each.items())}
-        with suppress(OSError):
-            for name in set(os.listdir(self.folder)) - kept if place.is_plain(self.folder) else ():
-                _remove(self.folder / name)
+        for name in self.strays(segments):
+            _remove(self.folder / name)
 
 
 def _name(part: str, digest: str) -> str:

@@ -10,13 +10,15 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from queue import SimpleQueue
 from typing import IO, Any
 
 from vaultkit.index.build import Built, Item, Job, build
 from vaultkit.index.catalogue import Facts
+from vaultkit.index.plan import MOST_WORKERS
 from vaultkit.index.reading import Skipped
 from vaultkit.models.locate import Model
 from vaultkit.policy.gate import Gate
@@ -30,7 +32,7 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 
 def cores() -> int:
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(available or 1, 8)
+    return min(available or 1, MOST_WORKERS)
 
 
 def run_in_children(
@@ -40,9 +42,9 @@ def run_in_children(
     advance: Callable[[int], None],
     deliver: Callable[[int, Built], None],
 ) -> None:
-    """Delivers each job's result by its position, one at a time. A job whose child fails is left out."""
+    """Delivers each job's result by its position, in the caller's thread. A job whose child fails is left out."""
     positions = iter(range(len(jobs)))
-    lock = threading.Lock()
+    news: SimpleQueue[int | tuple[int, Built] | None] = SimpleQueue()  # None: a child has ended
     setup = [
         str(gate.root),
         sorted(gate.prefixes),
@@ -56,28 +58,32 @@ def run_in_children(
             for position in positions:
                 _send(child.stdin, jobs[position])
                 while isinstance(message := json.loads(child.stdout.readline()), int):
-                    with lock:
-                        advance(message)
-                built = _receive(child.stdout, message)
-                with lock:
-                    deliver(position, built)
+                    news.put(message)
+                news.put((position, _receive(child.stdout, message)))
         except (OSError, ValueError):
-            return
-
-    children = []
-    pool = ThreadPoolExecutor(cores())
-    try:
-        for _ in range(min(cores(), len(jobs))):
-            try:
-                children.append(_start_child())
-            except OSError:
-                break
-        list(pool.map(drive, children))
-    finally:
-        for child in children:
+            pass
+        finally:
             child.kill()
-        pool.shutdown()
-        for child in children:
+            news.put(None)
+
+    # Daemon threads, since a pool's would hold up the end of a server until its build is done.
+    drivers: list[tuple[subprocess.Popen[bytes], threading.Thread]] = []
+    try:
+        with suppress(OSError):
+            for _ in range(min(cores(), len(jobs))):
+                child = _start_child()
+                drivers.append((child, threading.Thread(target=drive, args=(child,), daemon=True)))
+                drivers[-1][1].start()
+        for _ in drivers:
+            while (item := news.get()) is not None:
+                if isinstance(item, int):
+                    advance(item)
+                else:
+                    deliver(*item)
+    finally:
+        for child, thread in drivers:
+            child.kill()
+            thread.join()
             child.communicate()
 
 
@@ -104,7 +110,8 @@ def _receive(stream: IO[bytes], header: list[Any]) -> Built:
     if any(len(parts[part]) != size for part, size in sizes.items()):
         raise ValueError("The child ended early.")
     verdicts = {
-        path: Skipped(hidden, why, stamp and tuple(stamp)) for path, (hidden, why, stamp) in skipped.items()
+        path: Skipped(hidden, why, stamp and tuple(stamp), marked)
+        for path, (hidden, why, stamp, marked) in skipped.items()
     }
     return Built(parts, parsed, verdicts, stale)
 

@@ -1,0 +1,29 @@
+"""Telling the owner, never a client, what indexing could not read."""
+
+import logging
+from collections.abc import Collection, Sequence
+
+from vaultkit.index.snapshot import Snapshot
+
+log = logging.getLogger("vaultkit")
+
+_MOST_WARNINGS = 10
+
+
+def newly_skipped(before: Snapshot | None, now: Snapshot) -> None:
+    _log(sorted(set(now.skip_warnings()).difference(before.skip_warnings() if before else ())))
+
+
+def malformed(snapshot: Snapshot, parsed: Collection[str]) -> None:
+    if parsed:
+        _log(list(snapshot.note_warnings(set(parsed))))
+
+
+def _log(warnings: Sequence[tuple[str, str]]) -> None:
+    for path, message in warnings[:_MOST_WARNINGS]:
+        log.warning("%s: %s", path, message)
+    if len(warnings) > _MOST_WARNINGS:
+        log.warning(
+            "%d more notes have warnings; `vaultkit inventory` lists them all.",
+            len(warnings) - _MOST_WARNINGS,
+        )
