@@ -12,10 +12,13 @@ from vaultkit.links.resolve import Resolver
 from vaultkit.notes.limits import MAX_NOTE_BYTES
 from vaultkit.notes.model import Canvas, Note, Reference
 from vaultkit.policy.gate import VaultFile
+from vaultkit.policy.globs import Globs
 from vaultkit.policy.paths import kind_of
 from vaultkit.policy.tiers import Tier
 
 Status = Literal["resolved", "case-mismatch", "ambiguous", "broken", "protected"]
+
+_MOST_KEPT_CHARS = 64 * 2**20
 
 
 class Link(NamedTuple):
@@ -26,6 +29,12 @@ class Link(NamedTuple):
     path: str | None  # kept when only the fragment is missing
     status: Status
     candidates: tuple[str, ...]  # the visible files that an ambiguous or protected link may also mean
+
+    @property
+    def written(self) -> str:
+        """The target with its fragment."""
+        target, fragment = self.reference.target, self.reference.fragment
+        return f"{target}#{fragment}" if fragment else target
 
     @property
     def shown(self) -> bool:
@@ -41,7 +50,7 @@ class Survey:
         self.gate = snapshot.setup.gate
         self.settings = settings or snapshot.settings.audit
         self.now = datetime.now(UTC)
-        # A note that could not be read has a warning and no stamp; the owner should see it listed.
+        # Protected by their property. A note that merely cannot be opened is no secret from the owner.
         self._marked = {
             path
             for path, verdict in snapshot.skipped.items()
@@ -50,6 +59,9 @@ class Survey:
         self.files: dict[str, VaultFile] = {
             path: file for path, file in sorted(snapshot.listing.files.items()) if path not in self._marked
         }
+        self._ignored = Globs(self.settings.ignore)
+        self._bodies: dict[str, str] = {}
+        self._kept_chars = 0
         self._hashes: dict[str, str | None] = {}
         self._faults: dict[str, str] = {}
 
@@ -162,6 +174,27 @@ class Survey:
     def text(self, path: str) -> str:
         """A note as it is on disk. Raises StaleError if that is not what was indexed."""
         return self.snapshot.read(self.snapshot.numbers[path]).text
+
+    def body(self, path: str) -> str:
+        """A note's text after its frontmatter, trimmed. Several checks want it, so it is kept if there is room."""
+        body = self._bodies.get(path)
+        if body is None:
+            body = self.text(path)[self.notes[path].body_start :].strip()
+            if self._kept_chars < _MOST_KEPT_CHARS:
+                self._bodies[path] = body
+                self._kept_chars += len(body)
+        return body
+
+    def is_ignored(self, path: str) -> bool:
+        return bool(self.settings.ignore) and self._ignored.first(path) is not None
+
+    @cached_property
+    def audited(self) -> list[str]:
+        """The files that findings may be about. A check that compares files compares these."""
+        return [path for path in self.files if not self.is_ignored(path)]
+
+    def is_protected(self, path: str) -> bool:
+        return path in self._marked or self.gate.is_protected(path)
 
     def sha256(self, path: str) -> str | None:
         """None for a file that is missing, protected or unreadable."""
