@@ -4,8 +4,12 @@ Keys are stored as checksums, so whoever uses one checks the notes that it gives
 """
 
 import zlib
+from hashlib import blake2b
 from typing import Literal
 
+import numpy as np
+
+from vaultkit.index.arrays import Ids
 from vaultkit.index.words import words_of
 from vaultkit.links.resolve import link_name
 from vaultkit.notes.lifecycle import is_retired, predecessors, successors
@@ -19,6 +23,13 @@ KeyKind = Literal["file", "name", "link", "has"]
 
 def checksum(kind: KeyKind, value: str) -> int:
     return zlib.crc32(f"{kind}:{value}".encode(errors="replace"))
+
+
+def word_keys(words: list[str]) -> Ids:
+    """They join postings to vectors, which may be built at different times from different live notes."""
+    return np.frombuffer(
+        b"".join([blake2b(word.encode(), digest_size=8).digest() for word in words]), np.int64
+    )
 
 
 def name_key(name: str) -> str:

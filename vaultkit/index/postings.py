@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vaultkit.index.arrays import Ids, offsets, pack, run_starts, unpack
+from vaultkit.index.keys import word_keys
 from vaultkit.index.words import MAX_WORD_CHARS
 
 _FIELD = "text"
@@ -82,6 +83,7 @@ class PostingsWriter:
         files = self._invert(vocabulary, words, np.repeat(slots, counts), np.repeat(weights, counts))
         return pack(
             vocabulary="\n".join(vocabulary).encode(),
+            word_keys=word_keys(vocabulary),
             sequence=sequence.astype(np.min_scalar_type(len(vocabulary))),
             sequence_counts=np.bincount(slots, counts * in_sequence, self._slots).astype(np.uint32),
             lengths=np.bincount(slots, counts * in_sequence * weights, self._slots).astype(np.uint32),
@@ -119,6 +121,7 @@ class Postings:
         self.lengths: NDArray[np.uint32] = self._arrays.pop("lengths")  # weighted, by slot
         self.sequence: NDArray[Any] = self._arrays.pop("sequence")  # every word in order, by `number`
         self.sequence_offsets = offsets(self._arrays.pop("sequence_counts"))  # by slot
+        self.word_keys: Ids = self._arrays.pop("word_keys")  # by `number`
         self._vocabulary = self._arrays.pop("vocabulary")
         self._reader: Any = None
         self._lock = threading.Lock()  # a Whoosh reader has one file position

@@ -1,4 +1,4 @@
-"""One model's vectors for a batch of notes: one for each passage, and one for each note as a whole.
+"""One model's vectors for a batch of notes: for each passage, each note as a whole, and each word.
 
 They are int8: a quarter of the memory, and a dot product of such rows is exact in float32, so a score
 does not depend on where its row stands or on how the BLAS library orders a sum.
@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vaultkit.index.arrays import Ids, Scores, joined, pack, run_starts, unpack
+from vaultkit.index.arrays import Ids, Mask, Scores, joined, pack, run_starts, unpack
+from vaultkit.index.keys import word_keys
+from vaultkit.index.words import has_own_meaning
 
 if TYPE_CHECKING:
     from vaultkit.models.embedder import Embedder
 
 Vector = NDArray[np.int8]
 
+WORD_DIMENSIONS = 128  # a static model's dimensions come from a PCA, so the first ones say the most
 _BATCH = 1_024
 _BLOCK = 256  # rows widened to float32 at a time, to stay in the processor's cache
 
@@ -26,9 +29,16 @@ def inverse_norms(rows: Vector) -> Scores:
     return scales
 
 
+def word_vectors(embedder: "Embedder", words: list[str]) -> tuple[Vector, Mask]:
+    rows, usable = embedder.encode(words)
+    rows = rows[:, :WORD_DIMENSIONS]
+    return rows, usable & rows.any(axis=1)
+
+
 class VectorsWriter:
     def __init__(self, embedder: "Embedder") -> None:
         self._embedder = embedder
+        self.words: set[str] = set()
         self._waiting: list[tuple[int, int, str]] = []
         nothing = np.zeros((0, embedder.dimensions), np.int8)
         self._slots: list[Ids] = []
@@ -57,6 +67,9 @@ class VectorsWriter:
 
     def finish(self) -> bytes:
         self._flush()
+        words = list(filter(has_own_meaning, self.words))
+        order = (keys := word_keys(words)).argsort()
+        word_rows, usable = word_vectors(self._embedder, [words[at] for at in order.tolist()])
         slot_rows, note_rows = np.concatenate(self._slot_rows), np.concatenate(self._note_rows)
         return pack(
             slots=joined(self._slots, np.int64),
@@ -65,13 +78,16 @@ class VectorsWriter:
             notes=joined(self._notes, np.int64),
             notes_rows=note_rows,
             notes_scales=inverse_norms(note_rows),
+            words=keys[order][usable],
+            words_rows=word_rows[usable],
+            words_scales=inverse_norms(word_rows[usable]),
         )
 
 
 class Table(NamedTuple):
     """Only what the model could read has a row."""
 
-    owners: Ids  # each row's slot or note, in order
+    owners: Ids  # each row's slot, note or word key, in order
     rows: Vector
     scales: Scores
 
@@ -87,11 +103,22 @@ class Table(NamedTuple):
         cosines: Scores = products * scales * inverse_norms(query[None])[0]
         return cosines
 
+    def similarities(self, queries: Vector, owners: Ids) -> Scores:
+        """Cosines, a row for each query and a column for each owner; 0 for an owner that has no vector."""
+        if not len(self.owners):
+            return np.zeros((len(queries), len(owners)), np.float32)
+        at = np.minimum(self.owners.searchsorted(owners), len(self.owners) - 1)
+        products = queries.astype(np.float32) @ self.rows.take(at, axis=0).astype(np.float32).T
+        cosines: Scores = (
+            products * (self.scales[at] * (self.owners[at] == owners)) * inverse_norms(queries)[:, None]
+        )
+        return cosines
+
 
 class Vectors:
     def __init__(self, data: bytes) -> None:
         arrays = unpack(data)
-        self.slots, self.notes = (
+        self.slots, self.notes, self.words = (
             Table(arrays[name], arrays[f"{name}_rows"], arrays[f"{name}_scales"])
-            for name in ("slots", "notes")
+            for name in ("slots", "notes", "words")
         )

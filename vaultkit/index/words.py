@@ -64,5 +64,10 @@ def camel_parts(text: str) -> list[str]:
     return " ".join(_CAMEL_PART.findall(" ".join(_CAMEL.findall(text)))).lower().split()
 
 
+def has_own_meaning(word: str) -> bool:
+    """Whether a word is worth a vector."""
+    return 2 < len(word) <= 24 and word.isalpha()
+
+
 def is_unspaced(word: str) -> bool:
     return not word.isascii() and _UNSPACED_RUN.match(word) is not None

@@ -47,6 +47,20 @@ class Embedder:
         # Three letters a piece, and one fewer in all for a word such as "re-try".
         return pieces == 1 or (not whole and (len(word) >= (5 if pieces == 2 else 3 * pieces)))
 
+    def spells_out(self, text: str) -> bool:
+        """Whether the model knows this script only letter by letter, as an English one knows Russian.
+
+        The vector then tells which letters occur, which keywords do better.
+        """
+        if _mostly_ascii(text):
+            return False
+        words = [word for word in re.findall(r"[^\W\d_]+", valid_text(text)) if not word.isascii()]
+        tokens = len(self._backend.for_texts(words).tokenizer.tokenize(words)[0]) if words else 0
+        letters = sum(map(len, words))
+        return 2 * letters > sum(map(str.isalpha, text)) and (
+            not tokens or letters < 1.4 * tokens or bool(self._mostly_unknown([text]))
+        )
+
     def _mostly_unknown(self, texts: Sequence[str]) -> list[int]:
         """The positions of texts with more unknown characters than known tokens.
 

@@ -3,18 +3,23 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from vaultkit.notes.model import Reference
 from vaultkit.notes.sections import section_lines
 from vaultkit.notes.values import property_name
+from vaultkit.retrieval.closeup import CloseUp
 from vaultkit.retrieval.excerpts import Matcher
 from vaultkit.retrieval.neighbours import neighbours
 from vaultkit.retrieval.pieces import Piece, Reader
-from vaultkit.retrieval.ranking import Hit, Ranking
+from vaultkit.retrieval.ranking import Ranking
 from vaultkit.retrieval.succession import replacements
 
 NOTES = 10
-_PASSAGES_A_NOTE = 4
-_CUT = 0.55  # of the best value
+_PASSAGES_A_NOTE = 6
+
+_RETIRED = 0.85  # what is left of the value of a superseded note's passage
+_CUT = 0.6  # of the best value
 _FOLLOWED_HITS = 3
 _LINKS_A_HIT = 4
 _MOST_CITING = 30
@@ -32,27 +37,33 @@ class _Link(NamedTuple):
 
 def matching(ranking: Ranking, reader: Reader, notes: int = NOTES) -> list[Piece]:
     """The best passages of the best notes, the best first."""
-    matcher = Matcher(ranking.terms.terms)
-    found = [
-        (_value(hit, score), hit.note, position)
-        for hit in ranking.hits[:notes]
-        for score, position in _with_content(ranking, reader, hit.note)
-    ]
-    found.sort(key=lambda each: -each[0])
-    return [
-        Piece(note, position, value, _why(ranking, matcher, reader, note, position))
-        for value, note, position in found
-        if value >= _CUT * found[0][0]
-    ]
-
-
-def _value(hit: Hit, passage: float) -> float:
+    hits = ranking.hits[:notes]
+    retired = replacements(ranking.corpus)
+    found = [(hit, *passage) for hit in hits for passage in _with_content(ranking, reader, hit.note)]
+    slots = np.array(
+        [reader.snapshot.slot_offsets[hit.note] + 1 + position for hit, _, position in found], np.intp
+    )
+    cover = np.zeros(len(found), np.float32)
+    if ranking.meaning and found:
+        order = slots.argsort()
+        cover[order] = CloseUp(ranking.corpus, ranking.terms.terms, slots[order]).near_words(
+            ranking.meaning.vectors
+        )
     # An exact name puts a note first, but should not push every other note under the cut.
-    return min(hit.score, 1.2) + passage
+    values = [
+        (min(hit.score, 1.0) + score + near) * (_RETIRED if hit.note in retired else 1)
+        for (hit, score, _), near in zip(found, cover.tolist(), strict=True)
+    ]
+    matcher = Matcher(ranking.terms.terms)
+    return [
+        Piece(hit.note, position, value, _why(ranking, matcher, reader, hit.note, position))
+        for value, (hit, _, position) in sorted(zip(values, found, strict=True), key=lambda each: -each[0])
+        if value >= _CUT * max(values)
+    ]
 
 
 def _with_content(ranking: Ranking, reader: Reader, note: int) -> list[tuple[float, int]]:
-    best = ranking.passages(note)[: 3 * _PASSAGES_A_NOTE]
+    best = ranking.passages(note)[: 2 * _PASSAGES_A_NOTE]
     kept = [(score, position) for score, position in best if reader.has_content(note, position)]
     return [each for each in kept[:_PASSAGES_A_NOTE] if each[0] > 0] or kept[:1]
 

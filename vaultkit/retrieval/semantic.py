@@ -1,6 +1,7 @@
 """Cosines between a text and the notes."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +22,18 @@ def vectors_of(snapshot: Snapshot) -> list[Vectors] | None:
     return None if None in found else [each for each in found if each]
 
 
-def embed(snapshot: Snapshot, text: str) -> Vector | None:
-    """None when the model cannot read the text."""
-    embedder = snapshot.setup.embedder()
-    if embedder is None:
+class Meaning(NamedTuple):
+    vectors: list[Vectors]
+    query: Vector
+
+
+def meaning_of(snapshot: Snapshot, text: str) -> Meaning | None:
+    """None without a model, or when the model cannot read the text."""
+    embedder, vectors = snapshot.setup.embedder(), vectors_of(snapshot)
+    if embedder is None or vectors is None or embedder.spells_out(text):
         return None
     rows, usable = embedder.encode([text])
-    return rows[0] if usable[0] else None
+    return Meaning(vectors, rows[0]) if usable[0] else None
 
 
 def vector_of_note(snapshot: Snapshot, vectors: list[Vectors], note: int) -> Vector | None:

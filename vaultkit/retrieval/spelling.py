@@ -16,15 +16,18 @@ def correction(corpus: Corpus, word: str) -> list[str]:
     embedder = corpus.snapshot.setup.embedder()
     if embedder and embedder.knows(word, whole=True):
         return []
-    return _nearest(corpus, word) or _split(corpus, word)
+    plausible = embedder and embedder.knows(word)
+    return _nearest(corpus, word, 1 if plausible or len(word) < _TWO_EDITS_FROM else 2) or _split(
+        corpus, word
+    )
 
 
-def _nearest(corpus: Corpus, word: str) -> list[str]:
+def _nearest(corpus: Corpus, word: str, most: int) -> list[str]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
     # The first letter is seldom wrong, and sparing the rest of the vocabulary is twenty times quicker.
-    for start, edits in ((word[0], 2 if len(word) >= _TWO_EDITS_FROM else 1), ("", 1)):
+    for start, edits in ((word[0], most), ("", 1)):
         if not start and len(word) == _SHORTEST:
             break
         near = {

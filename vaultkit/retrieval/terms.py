@@ -6,11 +6,14 @@ from typing import NamedTuple
 from vaultkit.index import words
 from vaultkit.retrieval.corpus import Corpus, Matches
 from vaultkit.retrieval.forms import forms_of, is_stop_word
+from vaultkit.retrieval.languages import LIGHT_WORDS
 from vaultkit.retrieval.query import Query
 from vaultkit.retrieval.spelling import correction
 
 _MOST_CORRECTIONS = 8
 _MOST_TERMS = 250
+_LIGHT = 0.25
+_CORRECTED = 0.5  # a correction is a guess
 _HYPHENATED = 0.3  # "follow-up" is already counted as two words; "REQ-123" is a name of its own
 
 
@@ -26,6 +29,7 @@ class Terms(NamedTuple):
     terms: list[Term]
     corrections: dict[str, str]
     text: str  # with the corrections made
+    gist: str  # the same without the words that say little
 
     def missing(self) -> list[str]:
         return [term.word for term in self.terms if term.essential and not len(term.matches.notes)]
@@ -57,7 +61,7 @@ def terms_of(corpus: Corpus, query: Query, correct: bool = True) -> Terms:
 
     tries = _MOST_CORRECTIONS if correct else 0
     for word in list(dict.fromkeys(telling))[:_MOST_TERMS]:
-        found = term(word, 1, True)
+        found = term(word, _LIGHT if word in LIGHT_WORDS and word not in literal else 1, True)
         instead = []
         if not len(found.matches.notes) and word not in literal:
             if word in synonyms:
@@ -65,14 +69,22 @@ def terms_of(corpus: Corpus, query: Query, correct: bool = True) -> Terms:
             instead = camels.get(word, [])
             if not instead and (tries := tries - 1) >= 0 and (instead := correction(corpus, word)):
                 corrections[word] = " ".join(instead)
-        for each in [term(other, 1, True) for other in instead] or [found]:
+        for each in [term(other, _CORRECTED if word in corrections else 1, True) for other in instead] or [
+            found
+        ]:
             add(each)
     for word in dict.fromkeys(identifiers + words.pairs(folded)[:_MOST_TERMS]):
         add(term(word, _HYPHENATED if _is_hyphenated(word) else 1, False))
     for word, share in extra:
         add(term(word, share, False))
     text = " ".join(corrections.get(word, word) for word in written) if corrections else query.text
-    return Terms(list(terms.values()), corrections, text)
+    gist = " ".join(
+        corrections.get(token_words[0], token) if len(token_words) == 1 else token
+        for token in query.text.split()
+        if (token_words := words.words_of(token))
+        and any(word in telling and word not in LIGHT_WORDS for word in token_words)
+    )
+    return Terms(list(terms.values()), corrections, text, gist or text)
 
 
 def _is_hyphenated(identifier: str) -> bool:
