@@ -31,14 +31,15 @@ _STOP_WORDS = {
 }
 STOP_WORDS = {language: frozenset(words.split()) for language, words in _STOP_WORDS.items()}
 # These say little, but IDF overrates them: questions are full of them, and notes are not.
-LIGHT_WORDS = frozenset(
+_LIGHT_WORDS = (
     "again all also another any anyone anything aren because being both cannot couldn d didn doesn doing don each "
     "either else even ever every everything get gets getting got he her here him his isn itself just let like ll m "
     "make many may maybe might more most much must myself need never no not now once one only other others own "
     "please quite rather re really same several shall she shouldn some somehow someone something somewhere still "
     "sure tell them themselves thing things those though too two up us ve very want wants wasn way whether while "
-    "without won wouldn yet yourself".split()
+    "without won wouldn yet yourself"
 )
+LIGHT_WORDS = frozenset(_LIGHT_WORDS.split())
 
 _local = threading.local()  # a stemmer is not thread-safe
 

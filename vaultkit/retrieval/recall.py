@@ -1,12 +1,16 @@
 """Passages to add to a prompt unasked. Silence is the usual answer: a wrong passage costs more than none."""
 
+import numpy as np
+
 from vaultkit.index.keeper import Keeper
+from vaultkit.index.keys import names_of
 from vaultkit.index.snapshot import Snapshot, StaleError
-from vaultkit.retrieval import arguments, gathering
+from vaultkit.retrieval import arguments, gathering, semantic
 from vaultkit.retrieval.answers import ContextPassage
 from vaultkit.retrieval.context import distinct, within
 from vaultkit.retrieval.excerpts import Matcher
 from vaultkit.retrieval.filters import Filters
+from vaultkit.retrieval.languages import LIGHT_WORDS
 from vaultkit.retrieval.pieces import Piece, Reader
 from vaultkit.retrieval.query import Query
 from vaultkit.retrieval.ranking import Ranking, rank
@@ -14,8 +18,9 @@ from vaultkit.retrieval.succession import replacements
 
 MOST_PASSAGES = 3
 MOST_CHARS = 3_000
-_LEAST_TERMS = 2
-_LEAST_SHARE = 0.65  # of the prompt's IDF mass, in one passage and its note's title
+_LEAST_WORDS = 3  # one fewer will do if a word is in the note's name
+_LEAST_SHARE = 0.6  # of the prompt's IDF mass
+_LEAST_COSINE = 0.45
 
 
 def recall(keeper: Keeper, prompt: str) -> list[ContextPassage]:
@@ -40,12 +45,23 @@ def _recall(snapshot: Snapshot, prompt: str) -> list[ContextPassage]:
 
 
 def _is_strong(ranking: Ranking, reader: Reader, piece: Piece) -> bool:
-    terms = [term for term in ranking.terms.terms if term.essential]
+    """The passage has most of the prompt's words, enough of them not to be chance, and its subject."""
+    snapshot, facts = reader.snapshot, reader.open(piece.note)[0]
+    terms = ranking.terms.terms
     matcher = Matcher(terms)
-    headings = reader.open(piece.note)[0].passages[piece.position].headings
-    found = matcher.found(
-        " ".join([reader.snapshot.title(piece.note), *headings, reader.text(piece.note, piece.position)])
+    named = matcher.found(" ".join(names_of(snapshot.paths[piece.note], facts.card)))
+    found = named | matcher.found(
+        " ".join([*facts.passages[piece.position].headings, reader.text(piece.note, piece.position)])
     )
-    return len(found) >= _LEAST_TERMS and matcher.mass(found) >= _LEAST_SHARE * sum(
-        term.weight for term in terms
-    )
+    # In a small vault most words of any prompt occur nowhere; they weigh no more than the rarest that does.
+    rarest = ranking.corpus.idf(1)
+    weights = {at: min(term.weight, rarest) for at, term in enumerate(terms) if term.essential}
+    if sum(weights.get(at, 0) for at in sorted(found)) < _LEAST_SHARE * sum(weights.values()):
+        return False
+    telling = {at for at in found if terms[at].word not in LIGHT_WORDS}
+    if len(telling) < _LEAST_WORDS - bool(telling & named):
+        return False
+    if ranking.meaning is None:
+        return True
+    cosines = semantic.slot_cosines(snapshot, *ranking.meaning, np.array([piece.note]))
+    return bool(cosines[snapshot.slot_offsets[piece.note] + 1 + piece.position] >= _LEAST_COSINE)
