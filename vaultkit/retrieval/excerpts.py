@@ -10,6 +10,7 @@ from vaultkit.index import fields, words
 from vaultkit.index.catalogue import Layout
 from vaultkit.notes.model import Card, Passage
 from vaultkit.retrieval.answers import Evidence
+from vaultkit.retrieval.places import line_of
 from vaultkit.retrieval.terms import Term
 
 MAX_EXCERPTS = 3
@@ -78,9 +79,8 @@ def evidence(
     found: list[Evidence] = []
     shown: frozenset[int] = frozenset()
     if field := _best_field(matcher, path, card, always=not lines):
-        found.append(
-            _from_field(matcher, field, text, budget // 3 if lines and budget >= _SHORTEST else budget)
-        )
+        room = budget // 3 if lines and budget >= _SHORTEST else budget
+        found.append(_from_field(matcher, field, line_of(field, text, layout), room))
         budget -= len(found[0]["text"])
 
     while lines and len(found) < MAX_EXCERPTS and budget >= (20 if found else 1):
@@ -166,11 +166,8 @@ def _best_field(matcher: Matcher, path: str, card: Card, always: bool) -> fields
     return every[masses.index(max(masses))] if always or any(masses) else None
 
 
-def _from_field(matcher: Matcher, field: fields.Field, text: str, room: int) -> Evidence:
+def _from_field(matcher: Matcher, field: fields.Field, line: int | None, room: int) -> Evidence:
     shown = f"{field.key}: {field.text}" if field.key else field.text
     start = _best_start(matcher, shown[:5_000], room) if len(shown) > room else 0
-    line = None
-    if field.kind not in ("path", "folder") and (at := text.find(field.key or field.text)) >= 0:
-        line = text.count("\n", 0, at) + 1
     kind = "path" if field.kind == "folder" else field.kind
     return {"kind": kind, "text": shown[start : start + room], "heading": None, "line": line}
