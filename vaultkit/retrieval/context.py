@@ -108,7 +108,7 @@ def _read_call(reader: Reader, piece: Piece) -> NextCall:
     call: NextCall = {"tool": "get_note_section", "arguments": {"path": reader.snapshot.paths[piece.note]}}
     for heading in (*passage.headings[-1:], "#".join(passage.headings)):
         lines = section_lines(note, heading) if 0 < len(heading.strip()) <= 200 else None
-        if lines and lines[0] == passage.line:
+        if lines and lines[0] == passage.line and not heading.startswith("^"):
             call["arguments"]["heading"] = heading
             return call
     length = min(max(passage.end - passage.start, 2_000), budgets.max_full_note_chars)

@@ -105,7 +105,8 @@ def _links(ranking: Ranking, reader: Reader, note: int, matches: list[Piece]) ->
     for other, references in outgoing.items():
         for reference in references:
             if reference.property:
-                yield _Link(_share(reference), other, reference.fragment, f"{_relation(reference)} of {path}")
+                why = f"{path} has it as {_relation(reference)}"
+                yield _Link(_share(reference), other, reference.fragment, why)
             elif not reference.commented:
                 near = reader.position_of_line(note, reference.line) in positions
                 yield _Link(
@@ -114,7 +115,7 @@ def _links(ranking: Ranking, reader: Reader, note: int, matches: list[Piece]) ->
     for other, references in incoming.items():
         for reference in references:
             if reference.property:
-                yield _Link(_share(reference) - 0.01, other, None, f"its {_relation(reference)} is {path}")
+                yield _Link(_share(reference) - 0.01, other, None, f"has {path} as {_relation(reference)}")
 
 
 def _relation(reference: Reference) -> str:

@@ -102,7 +102,8 @@ def _synonyms(corpus: Corpus, written: list[str]) -> tuple[dict[str, list[str]],
             if len(used) == len(other) == 1:
                 single[used[0]].append(other[0])
             else:
-                extra += [(word, min(1, len(used) / len(other))) for word in other]
+                telling = [word for word in other if not is_stop_word(corpus, word)] or other
+                extra += [(word, min(1, len(used) / len(telling))) for word in telling]
     return single, extra
 
 
