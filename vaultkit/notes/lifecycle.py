@@ -1,5 +1,6 @@
 """What a note's properties say of its age and its successors."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 
@@ -7,11 +8,13 @@ from vaultkit.notes.linktext import parse_link
 from vaultkit.notes.model import Card
 from vaultkit.notes.values import moment_of, text_of, values_of
 
+_RETIRED = re.compile(r"\W*+(?:superseded|deprecated)\b", re.IGNORECASE)  # also "Superseded by ADR-7"
+# What a template holds until there is something to name.
+_PLACEHOLDERS = ("-", "n/a", "no", "none", "nothing", "tbd")
+
 
 def is_retired(card: Card) -> bool:
-    return any(
-        text_of(value).strip().lower() in ("superseded", "deprecated") for value in values_of(card, "status")
-    )
+    return any(_RETIRED.match(text_of(value)) for value in values_of(card, "status"))
 
 
 def successors(card: Card) -> list[str]:
@@ -25,6 +28,7 @@ def predecessors(card: Card) -> list[str]:
 def _targets(card: Card, name: str) -> list[str]:
     """Link targets. A plain name counts too: an unquoted `[[Name]]` is a nested list to YAML."""
     texts = [value.strip() for value in values_of(card, name) if isinstance(value, str)]
+    texts = [text for text in texts if text.lower() not in _PLACEHOLDERS]
     return [target for text in texts if (target := link.target if (link := parse_link(text)) else text)]
 
 

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
+from vaultkit.notes.linktext import parse_link
 from vaultkit.notes.model import Card
 
 Scalar = str | int | float | bool
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?", re.ASCII)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[Tt ]\d\d:\d\d\S*(?: [-+]\d\d:?\d\d)?)?", re.ASCII)
 
 
 def leaves(value: Any) -> Iterator[Scalar]:
@@ -45,10 +46,15 @@ def text_of(value: Scalar) -> str:
 
 def moment_of(value: object) -> datetime | None:
     """An ISO 8601 date or time, also as a link to a daily note. Without a zone it is UTC."""
-    if not isinstance(value, str) or not _DATE.fullmatch(text := value.strip().strip("[]")):
+    if not isinstance(value, str):
+        return None
+    text = value.strip()
+    if text.startswith("[") and (link := parse_link(text)):
+        text = link.target.rpartition("/")[2].removesuffix(".md")
+    if not _DATE.fullmatch(text):
         return None
     try:
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(text.upper())
     except ValueError:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -47,10 +47,8 @@ def fit(answer: A, budget: int, *lists: str) -> A:
                 if size <= left:
                     kept.append(item)
                     left -= size
-                elif not isinstance(
-                    whole[name], dict
-                ):  # a list keeps its order; one huge property hides no other
-                    break
+                elif not isinstance(whole[name], dict):
+                    break  # a list has no holes, but one huge property hides no other
             cut[name] = type(whole[name])(kept)
         return cut
 

@@ -43,7 +43,7 @@ def equal_to(wanted: Scalar) -> Condition:
             short, long = sorted((text, other), key=len)
             return long.endswith(f"/{short}")
         if moment and (when := moment_of(value)):
-            return when.date() == moment.date() if len(text) == 10 else when == moment
+            return when.date() == moment.date() if _is_day(wanted) else when == moment
         # As texts, "1.10" and "1.1" differ.
         return (
             number is not None
@@ -62,17 +62,24 @@ def _plain(value: Scalar) -> tuple[str, bool]:
     return normalize("NFC", text).casefold(), False
 
 
+def _is_day(date: object) -> bool:
+    return ":" not in str(date)
+
+
 def number_of(value: object) -> float | None:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return None
+    if isinstance(value, int):
+        return value  # as floats, two long ids would be equal
     try:
         number = float(value)
-    except (ValueError, OverflowError):
+    except ValueError:
         return None
     return number if math.isfinite(number) else None
 
 
 def _between(bounds: Mapping[object, object], name: str) -> Condition:
+    bounds = {side: bound for side, bound in bounds.items() if bound is not None}
     if not bounds or not set(bounds) <= {"gte", "lte"}:
         raise RequestError(f'{name}: a range takes "gte", "lte" or both, and nothing else.')
     numbers = {side: number_of(bound) for side, bound in bounds.items()}
@@ -83,9 +90,15 @@ def _between(bounds: Mapping[object, object], name: str) -> Condition:
             and (low is None or number >= low)
             and (high is None or number <= high)
         )
-    moments = {side: moment(bound, f"{name}.{side}", "a number or ") for side, bound in bounds.items()}
+    moments = {
+        side: moment(bound, f"{name}.{side}", "a number or ")
+        for side, bound in bounds.items()
+        if numbers[side] is None
+    }
+    if len(moments) < len(bounds):
+        raise RequestError(f'{name} mixes a number and a date; make "gte" and "lte" the same kind.')
     first, last = moments.get("gte"), moments.get("lte")
-    if last and len(str(bounds["lte"]).strip()) == 10:
+    if last and _is_day(bounds["lte"]):
         last += timedelta(days=1, microseconds=-1)
     return lambda value: (
         (when := moment_of(value)) is not None and (not first or when >= first) and (not last or when <= last)

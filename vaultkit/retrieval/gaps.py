@@ -86,7 +86,11 @@ def _namesakes(reader: Reader, note: int) -> Iterator[tuple[int, str]]:
     for name in names_of(snapshot.paths[note], snapshot.card(note))[:20]:
         if (key := name_key(name)) not in _STRUCTURAL_NAMES:
             for other in snapshot.with_key("name", key):
-                if other != note and key in map(
-                    name_key, names_of(snapshot.paths[other], snapshot.card(other))
-                ):
+                others = names_of(snapshot.paths[other], snapshot.card(other))
+                if other != note and _exact_key(name) in map(_exact_key, others):
                     yield other, name
+
+
+def _exact_key(name: str) -> tuple[str, int, int]:
+    """C, C++ and C# are three names."""
+    return name_key(name), name.count("+"), name.count("#")

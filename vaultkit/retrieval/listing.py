@@ -35,12 +35,19 @@ def list_notes(view: View, filters: Filters, sort: object, limit: object, cursor
         filters.narrow(snapshot, corpus_of(snapshot, SCOPES[filters.scope]).notes)
     ).tolist()
     rows = [(key_of(note), snapshot.paths[note], note) for note in notes]
+    warnings = notices.standing(view)
+    if rows and all(key == _MISSING for key, _, _ in rows):
+        message = (
+            f'None of these notes has a value for "{order.removeprefix("-")}", so they are in order of path; '
+            "sort by path, modified or a property that they have."
+        )
+        warnings.append({"code": "not-sorted", "message": message})
     # The cursor takes its place among the rows, so a page follows on even if its last note has gone.
     mark = None if cursor is None else (*_decode(cursor, order), len(snapshot.paths))
     rows += [mark] if mark else []
     rows.sort(key=lambda row: row[1:])
     rows.sort(key=lambda row: row[0], reverse=descending)
-    rows.sort(key=lambda row: row[0] == _MISSING)
+    rows.sort(key=lambda row: row[0][0])  # "date: TBD" is not the newest
     rows = rows[rows.index(mark) + 1 :] if mark else rows
     page = [
         listed(path, snapshot.cards[note], snapshot.tier(note), snapshot.check(note))
@@ -52,7 +59,7 @@ def list_notes(view: View, filters: Filters, sort: object, limit: object, cursor
             "results": [result for result, _ in page[:kept]],
             "total": len(notes),
             "nextCursor": _encode(order, *rows[max(kept, 1) - 1][:2]) if kept < len(rows) else None,
-            "warnings": notices.standing(view),
+            "warnings": warnings,
             "truncated": any(cut for _, cut in page[:kept]),
         }
 
@@ -70,9 +77,12 @@ def _sort_key(snapshot: Snapshot, name: str) -> Callable[[int], Key]:
         return lambda note: (0, int(snapshot.rows[note, 1]) // 10**6, "")
 
     def by_property(note: int) -> Key:
-        for value in values_of(snapshot.cards[note], name)[:1]:
+        for value in values_of(snapshot.cards[note], name):
             number = moment.timestamp() if (moment := moment_of(value)) else number_of(value)
-            return (1, 0, text_of(value).casefold()[:100]) if number is None else (0, number, "")
+            if number is not None:
+                return 0, number, ""
+            if text := text_of(value).strip().lstrip("[").casefold():
+                return 1, 0, text[:100]
         return _MISSING
 
     return by_property

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vaultkit.config.folding import fold
 from vaultkit.errors import NotFoundError, RequestError
 from vaultkit.index.keeper import View
 from vaultkit.index.keys import name_key, names_of
@@ -15,6 +16,8 @@ from vaultkit.policy.paths import MAX_PATH_CHARS, clean_path, kind_of, name_of
 from vaultkit.policy.tiers import Tier
 from vaultkit.retrieval import arguments
 from vaultkit.retrieval.corpus import corpus_of
+
+_MOST_NAMED = 3
 
 
 class Opened(NamedTuple):
@@ -30,14 +33,19 @@ def open_note(view: View, asked: object) -> Opened:
     """By exact path, any note that is not protected. By name or link, a tier1 note."""
     snapshot = view.snapshot
     text = arguments.text(asked, "path", MAX_PATH_CHARS)
+    # A path from an answer is always readable, also where the name holds a backslash or a colon.
+    if text in snapshot.numbers and (opened := _open(view, text, None)):
+        return opened
     link = parse_link(text)
     path = clean_path(link.target if link else text)
     if opened := _open(view, path, link and link.fragment):
         return opened
     name, _, fragment = (path, "", link.fragment) if link else path.partition("#")
-    for candidate in (name, _named(snapshot, name)):
-        if candidate and (opened := _open(view, candidate, fragment or None)):
-            return opened
+    # "C# tips" is a name before it is a heading of the note "C".
+    if name != path and (opened := _open_named(view, path, None)):
+        return opened
+    if opened := _open(view, name, fragment or None) or _open_named(view, name, fragment or None):
+        return opened
     # One message for protected and missing alike.
     if kind_of(path) == "canvas":
         raise NotFoundError("A canvas is not a note; give the path of a Markdown file.")
@@ -71,21 +79,26 @@ def _open(view: View, path: str, fragment: str | None) -> Opened | None:
     return Opened(path, snapshot.setup.policy.tier(path, note.lowering), content, note, number, fragment)
 
 
-def _named(snapshot: Snapshot, name: str) -> str | None:
-    """As a link would resolve among tier1 notes; failing that, the one tier1 note with this title or alias."""
+def _open_named(view: View, name: str, fragment: str | None) -> Opened | None:
+    paths = _named(view.snapshot, name)[:_MOST_NAMED] if name else []
+    for path in paths:
+        view.snapshot.check(view.snapshot.numbers[path])
+    if len(paths) > 1:
+        listed = " or ".join(f'"{path}"' for path in paths)
+        raise RequestError(f'Several notes are called "{name[:200]}"; give a path, such as {listed}.')
+    return _open(view, paths[0], fragment) if paths else None
+
+
+def _named(snapshot: Snapshot, name: str) -> list[str]:
+    """As a link would resolve among tier1 notes; failing that, the tier1 notes with this title or alias."""
     corpus = corpus_of(snapshot, (Tier.TIER1,))
-    path = corpus.resolver.resolve(name, "").path if name else None
-    if path is None:
-        notes = [note for note in snapshot.with_key("name", name_key(name)) if corpus.notes[note]]
-        notes = [
-            note
-            for note in notes
-            if name.casefold() in map(str.casefold, names_of(snapshot.paths[note], snapshot.card(note)))
-        ]
-        path = snapshot.paths[notes[0]] if len(notes) == 1 else None
-    if path:
-        snapshot.check(snapshot.numbers[path])
-    return path
+    if path := corpus.resolver.resolve(name, "").path:
+        return [path]
+    return [
+        snapshot.paths[note]
+        for note in snapshot.with_key("name", name_key(name))
+        if corpus.notes[note] and fold(name) in map(fold, names_of(snapshot.paths[note], snapshot.card(note)))
+    ]
 
 
 def _suggestion(snapshot: Snapshot, asked: str) -> str | None:

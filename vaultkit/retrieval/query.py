@@ -11,11 +11,12 @@ from vaultkit.retrieval.filters import CardTest, PathTest, has_property, has_tag
 T = TypeVar("T")
 
 _QUOTED = r'["“„][^"“”„]+["”“]'
+# Brackets hold no property in a slice or a time, `[1:3]`, an address, or the text of a Markdown link.
 _OPERATOR = re.compile(
     rf"""(?<!\S)(?P<minus>-)?(?:
         (?P<phrase>{_QUOTED})
       | (?P<field>(?i:tag|path|file)):(?!//)(?P<text>{_QUOTED}|[^\s"]+)
-      | \[(?P<property>[^\[\]:]+):(?!//)(?P<value>\s*"?\[\[[^\[\]]+\]\]"?|[^\[\]]+)\](?!\()
+      | \[(?![-\d\s]*+:)(?P<property>[^\[\]:]+):(?!//)(?P<value>\s*"?\[\[[^\[\]]+\]\]"?|[^\[\]]+)\](?!\()
       | (?<=-)(?P<word>[^\W\d_]\S*)
     )""",
     re.VERBOSE,

@@ -57,12 +57,16 @@ def _section(opened: Opened, wanted: str) -> tuple[str, str]:
     if lines is None:
         raise NotFoundError(_missing(opened, wanted))
     text = "\n".join(opened.content.text.split("\n")[lines[0] - 1 : lines[1]]).rstrip()
-    own = (each.text for each in note.headings if each.line == lines[0] and "^" not in wanted[:2])
+    own = (each.text for each in note.headings if each.line == lines[0] and not _is_block(wanted))
     return label(next(own, wanted.strip())), text
 
 
+def _is_block(wanted: str) -> bool:
+    return wanted.strip().removeprefix("#").startswith("^")
+
+
 def _missing(opened: Opened, wanted: str) -> str:
-    is_block = "^" in wanted[:2]
+    is_block = _is_block(wanted)
     kind = "block" if is_block else "heading"
     names = (
         [f"^{each.id}" for each in opened.note.blocks]
@@ -71,13 +75,9 @@ def _missing(opened: Opened, wanted: str) -> str:
     )
     asked = wanted.rpartition("#")[2].casefold()[:100]
     names = list(dict.fromkeys(name[:100] for name in names[:2_000]))
-    nearest = sorted(names, key=lambda name: -SequenceMatcher(None, asked, name.casefold()).ratio())[
-        :_NEAREST
-    ]
-    listed = ", ".join(f'"{name}"' for name in nearest)
+    names.sort(key=lambda name: -SequenceMatcher(None, asked, name.casefold()).ratio())
+    listed = ", ".join(f'"{name}"' for name in names[:_NEAREST])
     cure = (
-        f"the nearest are {listed}"
-        if nearest
-        else f"it has no {kind}s, so leave heading out and give maxChars"
+        f"the nearest are {listed}" if names else f"it has no {kind}s, so leave heading out and give maxChars"
     )
     return f'{opened.path} has no {kind} "{wanted[:100]}"; {cure}.'

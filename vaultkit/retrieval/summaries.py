@@ -7,10 +7,11 @@ from vaultkit.notes.values import text_of, values_of
 from vaultkit.policy.paths import name_of
 from vaultkit.policy.tiers import Tier, authority
 from vaultkit.retrieval.answers import ListedNote, Metadata, NoteSummary
+from vaultkit.retrieval.budget import size_of
 
 # Far above real notes. They keep one odd note from filling an answer.
 MAX_LABEL_CHARS = 300
-MAX_LABELS = 50
+MAX_LABELS_BYTES = 1_200  # for each list, so that any one note fits the smallest payload budget
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -40,18 +41,23 @@ def metadata_of(card: Card) -> Metadata:
     }
 
 
+def _few(values: list[str]) -> list[str]:
+    kept, room = [], MAX_LABELS_BYTES
+    for value in values:
+        if (room := room - size_of(short := value[:100]) - 1) < 0:
+            break
+        kept.append(short)
+    return kept
+
+
 def listed(path: str, card: Card, tier: Tier, mtime_ns: int) -> tuple[ListedNote, bool]:
     """A note as search and lists show it, and whether its metadata was cut."""
     whole = metadata_of(card)
-
-    def few(values: list[str]) -> list[str]:
-        return [value[:100] for value in values[:MAX_LABELS]]
-
     metadata: Metadata = {
-        "project": few(whole["project"]),
-        "tags": few(whole["tags"]),
-        "type": few(whole["type"]),
-        "status": few(whole["status"]),
+        "project": _few(whole["project"]),
+        "tags": _few(whole["tags"]),
+        "type": _few(whole["type"]),
+        "status": _few(whole["status"]),
     }
     return {
         **summary(path, card, tier),
