@@ -1,0 +1,170 @@
+"""Which note comes first, and why."""
+
+import pytest
+
+from tests.retrieval.answers import OTHERS, names, note, warnings
+from vaultkit.models.fetch import pull
+from vaultkit.models.rerank import SUGGESTED_RERANKER
+
+FILLER = "Some plain words stand here."
+
+
+@pytest.mark.parametrize(
+    "path, text",
+    [
+        ("z walrus facts.md", FILLER),
+        ("z.md", note(FILLER, aliases=["Walrus facts"])),
+        ("z.md", f"Intro.\n## Walrus\n{FILLER}"),
+        ("z.md", note(FILLER, tags=["walrus"])),
+        ("z.md", note(FILLER, subject="walrus")),
+    ],
+    ids=["name", "alias", "heading", "tag", "property"],
+)
+def test_a_field_outweighs_the_body(path, text, vault_of):
+    vault = vault_of(OTHERS | {"a.md": "Some walrus words stand here.", path: text})
+    assert names(vault.search_knowledge("walrus")) == [path.removesuffix(".md"), "a"]
+
+
+@pytest.mark.parametrize("mode", ["hybrid", "keyword", "semantic"])
+def test_an_exact_name_or_alias_comes_first(mode, vault_of, with_model):
+    vault = vault_of(
+        {
+            "Retry policy.md": FILLER,
+            "Retry policy review.md": "# Retry policy review\n" + "The retry policy, on call, C. " * 20,
+            "Rota.md": note(FILLER, aliases=["On call"]),
+            "C.md": FILLER,
+            "C++.md": FILLER,
+            "The Who.md": FILLER,
+            "🦭.md": FILLER,
+            "Before -after.md": FILLER,
+            'The "big" move.md': FILLER,
+        }
+    )
+    for query, first in {
+        "retry policy": "Retry policy",
+        "[[Retry Policy]]": "Retry policy",
+        "Retry policy.md": "Retry policy",
+        '"retry policy"': "Retry policy",
+        "on-call": "Rota",
+        "C": "C",
+        "c++": "C++",
+        "the who": "The Who",
+        "🦭": "🦭",
+        'The "big" move': 'The "big" move',
+    }.items():
+        assert names(vault.search_knowledge(query, mode=mode))[:1] == [first], query
+
+
+OLD, NEW = (
+    "Retry failed charges. Retry charges every minute.",
+    "We now retry with a backoff, among other things.",
+)
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ({"superseded_by": "[[new]]"}, {}),
+        ({"Superseded-By": ["[[new|the new one]]"]}, {}),
+        ({"supersededBy": "new"}, {}),
+        ({}, {"supersedes": "[[old]]"}),
+        ({"status": "Deprecated"}, {"supersedes": [["old"]]}),
+    ],
+)
+def test_a_superseded_note_ranks_below_its_replacement_and_names_it(old, new, vault_of):
+    answer = vault_of({"old.md": note(OLD, **old), "new.md": note(NEW, **new)}).search_knowledge(
+        "retry charges"
+    )
+    assert names(answer) == ["new", "old"]
+    assert [each.get("supersededBy") for each in answer["results"]] == [None, ["new.md"]]
+
+
+def test_a_chain_of_replacements_is_in_order_and_a_cycle_ends(vault_of):
+    chain = {"a.md": note(OLD, superseded_by="[[b]]"), "b.md": note(NEW, superseded_by="[[c]]"), "c.md": NEW}
+    assert names(vault_of(chain).search_knowledge("retry charges")) == ["c", "b", "a"]
+    cycle = chain | {"c.md": note(NEW, superseded_by=["[[a]]", "[[c]]"])}
+    assert sorted(names(vault_of(cycle).search_knowledge("retry charges"))) == ["a", "b", "c"]
+
+
+def test_a_replacement_outside_the_scope_is_not_named(vault_of):
+    vault = vault_of({"old.md": note(OLD, superseded_by="[[new]]"), "Archive/new.md": NEW})
+    assert "supersededBy" not in vault.search_knowledge("retry")["results"][0]
+    assert vault.search_knowledge("retry", scope="tier2")["results"][1]["supersededBy"] == ["Archive/new.md"]
+
+
+@pytest.mark.parametrize(
+    "properties, retired",
+    [
+        ({"status": "deprecated"}, True),
+        ({"status": "Superseded by ADR-7"}, True),
+        ({"superseded_by": "[[Gone]]"}, True),
+        ({"status": "not deprecated"}, False),
+        ({"superseded_by": "N/A"}, False),
+        ({"superseded_by": "none"}, False),
+        ({"superseded_by": ""}, False),
+        ({"superseded_by": None}, False),
+    ],
+    ids=str,
+)
+def test_what_retires_a_note(properties, retired, vault_of):
+    vault = vault_of({"a.md": note(OLD, **properties), "b.md": note(OLD)})
+    assert names(vault.search_knowledge("retry charges")) == (["b", "a"] if retired else ["a", "b"])
+
+
+def test_synonyms_work_both_ways(vault_of):
+    config = '[search]\nsynonyms = { k8s = ["kubernetes"], sso = ["single sign-on"] }'
+    files = {"a.md": "Kubernetes runs it.", "b.md": "On k8s.", "c.md": "Use single sign-on.", "d.md": "SSO."}
+    vault = vault_of(OTHERS | files, config)
+    for query, expected in {"K8s": "ab", "kubernetes": "ab", "sso": "cd", "single sign on": "cd"}.items():
+        answer = vault.search_knowledge(query, mode="keyword")
+        assert (sorted(names(answer)), warnings(answer)) == (list(expected), {}), query
+
+
+def test_a_route_favours_its_folder_for_its_words_alone(vault_of):
+    text = "The pentest report."
+    files = {"A/a.md": text, "Z/z.md": text, "Z/other.md": FILLER, "Archive/old.md": text}
+    vault = vault_of(files, '[search]\nroutes = { Z = ["pentest"], Archive = ["pentest"] }')
+    assert names(vault.search_knowledge("pentest report")) == ["z", "a"]
+    assert names(vault.search_knowledge("report")) == ["a", "z"]
+
+
+@pytest.mark.parametrize("mode", ["hybrid", "keyword", "semantic"])
+def test_an_explanation_sums_to_the_score(mode, vault_of, with_model):
+    files = {"old.md": note(OLD, superseded_by="[[new]]"), "new.md": NEW, "Z/Retry charges.md": OLD}
+    vault = vault_of(OTHERS | files, '[search]\nroutes = { Z = ["retry"] }')
+    results = vault.search_knowledge("retry charges", mode=mode, explain=True)["results"]
+    parts = [each.pop("explanation") for each in results]
+    assert results == vault.search_knowledge("retry charges", mode=mode)["results"]
+    scores = [each["score"] for each in results]
+    assert scores == sorted(scores, reverse=True)
+    assert [sum(each.values()) for each in parts] == pytest.approx(scores, abs=0.001)
+    assert {"exactName", "route", "superseded"} <= set().union(*parts)
+    assert ("semantic" in parts[0], "keyword" in parts[0]) == (mode != "keyword", mode != "semantic")
+
+
+BERLIN = OTHERS | {
+    "a.md": "Many people ask how many museums Berlin has. People live for art.",
+    "b.md": "Berlin has a population of 3.7 million people.",
+}
+QUESTION = "how many people live in Berlin"
+
+
+def test_the_cross_encoder_lifts_the_note_that_answers(vault_of):
+    pull(SUGGESTED_RERANKER)
+    before = vault_of(BERLIN).search_knowledge(QUESTION, mode="keyword")
+    vault = vault_of(BERLIN, f'[search]\nrerank = "{SUGGESTED_RERANKER}"')
+    after = vault.search_knowledge(QUESTION, mode="keyword", explain=True)
+    assert (names(before), warnings(after)) == (["a", "b"], {})
+    results = dict(zip(names(after), after["results"], strict=True))
+    assert results["b"]["explanation"]["rerank"] > results["a"]["explanation"]["rerank"]
+    assert results["b"]["score"] / results["a"]["score"] > (
+        before["results"][1]["score"] / before["results"][0]["score"]
+    )
+    assert sum(results["b"]["explanation"].values()) == pytest.approx(results["b"]["score"], abs=0.001)
+
+
+def test_a_missing_cross_encoder_only_warns(vault_of):
+    before = vault_of(BERLIN).search_knowledge(QUESTION)
+    after = vault_of({}, '[search]\nrerank = "example/not-installed"').search_knowledge(QUESTION)
+    assert after["results"] == before["results"]
+    assert "vaultkit model pull example/not-installed" in warnings(after)["rerank-unavailable"]
