@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ from mcp.types import LATEST_PROTOCOL_VERSION
 NEWEST = LATEST_PROTOCOL_VERSION
 SERVE = (sys.executable, "-c", "from vaultkit.cli import main; raise SystemExit(main())", "serve")
 CORE = (sys.executable, "-m", "vaultkit.server.core")  # knowledge-vault-mcp
+_SERVING = r"serving (\S+); the bearer token is in (.+)\n"
 
 
 class Connection:
@@ -66,7 +68,7 @@ class Connection:
         raise AssertionError(text)
 
     def stderr(self):
-        """What a stdio server has written there so far."""
+        """What the server has written there so far."""
         return self._errors.read_text(encoding="utf-8")
 
 
@@ -103,15 +105,18 @@ def serve(*args, env=None, command=SERVE, cwd=None, version=NEWEST):
 
 
 class HttpServer:
-    def __init__(self, process, url, token_file, opening):
+    def __init__(self, process, url, token_file, errors):
         self.process = process
         self.url = url
         self.token_file = token_file
         self.token = token_file.read_text().strip()
-        self.opening = opening  # stderr, up to the line that names the address
+        self._errors = errors
+
+    def stderr(self):
+        return self._errors.read_text(encoding="utf-8")
 
     def connect(self, version=NEWEST):
-        return _connect(self.transport(), version)
+        return _connect(self.transport(), version, self._errors)
 
     @asynccontextmanager
     async def transport(self):
@@ -128,13 +133,13 @@ def serve_http(*args, env=None):
     """A server on a free loopback port."""
     command = [*SERVE, "--http", "--port", "0", *map(str, args)]
     variables = {**os.environ, **(env or {})}
-    with subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            opening = ""
-            while not (found := re.search(r"serving (\S+); the bearer token is in (.+)\n", opening)):
-                line = process.stderr.readline()
-                assert line, opening
-                opening += line
-            yield HttpServer(process, found[1], Path(found[2]), opening)
-        finally:
-            process.kill()
+    with tempfile.TemporaryDirectory() as folder:
+        errors = Path(folder, "stderr")
+        with errors.open("a") as stream, subprocess.Popen(command, env=variables, stderr=stream) as process:
+            try:
+                while not (found := re.search(_SERVING, errors.read_text(encoding="utf-8"))):
+                    assert process.poll() is None, errors.read_text(encoding="utf-8")
+                    time.sleep(0.02)
+                yield HttpServer(process, found[1], Path(found[2]), errors)
+            finally:
+                process.kill()

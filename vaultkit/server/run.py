@@ -6,11 +6,10 @@ import os
 import signal
 import sys
 import threading
-from contextlib import suppress
 from typing import NoReturn
 
 from vaultkit.config.load import load_settings
-from vaultkit.config.settings import Options
+from vaultkit.config.settings import Options, Settings
 from vaultkit.policy.gate import Gate
 from vaultkit.server.access_log import AccessLog
 from vaultkit.server.calls import Calls
@@ -28,10 +27,7 @@ def serve(
     _log_to_stderr()
     settings = load_settings(options)
     gate = Gate(settings.root, ())
-    if settings.sidecar and gate.relative(settings.sidecar) is not None:
-        from vaultkit.index.setup import Setup
-
-        Setup(settings)  # refuses a sidecar among the notes; too heavy to import otherwise
+    _check_rare_settings(settings, gate)
     listener = listen(http) if http else None
     vault = LateVault(options, settings)
     tools = (core_tools if core else all_tools)(settings.budgets)
@@ -55,10 +51,25 @@ def serve(
 
         asyncio.run(serve_http(handlers, server, listener, gate))
     else:
-        with suppress(BrokenPipeError):
+        try:
             asyncio.run(serve_stdio(handlers, server))
+        except* ConnectionError:  # the client has gone
+            _leave()
     check.join(0.5)
     _leave()
+
+
+def _check_rare_settings(settings: Settings, gate: Gate) -> None:
+    """These are checked by modules too heavy to import at every start."""
+    if settings.ignore_filters:
+        from vaultkit.policy.ignore import matcher
+
+        for entry in settings.ignore_filters:
+            matcher(entry)
+    if settings.sidecar and gate.relative(settings.sidecar) is not None:
+        from vaultkit.index.setup import Setup
+
+        Setup(settings)
 
 
 def _leave(*_: object) -> NoReturn:
