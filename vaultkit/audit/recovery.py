@@ -5,18 +5,17 @@ the index, and run whatever the repository's configuration names as a monitor or
 """
 
 import hashlib
-import os
 import shlex
-import subprocess
 from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
 from vaultkit.audit.places import quoted
 from vaultkit.audit.survey import Survey
+from vaultkit.citations.git import git
+from vaultkit.errors import ConfigError
 from vaultkit.policy.gate import Gate
 
-_TIMEOUT_SECONDS = 60
 _MOST_BYTES = 256 * 2**20
 _MOST_NAMED = 5
 _BACK_UP = "Commit or back up first, and restore from version control or that backup."
@@ -41,22 +40,10 @@ def committed(gate: Gate) -> Commit:
 
 
 def _git(gate: Gate, *arguments: str) -> str:
-    # Inside a hook, GIT_DIR and its like name the hook's repository.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    # A partial clone would fetch what it lacks, through a program of its own choice.
-    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
     try:
-        done = subprocess.run(
-            ["git", "-C", str(gate.root), "-c", "core.fsmonitor=", *arguments],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
+        return git(gate.root, *arguments).decode(errors="surrogateescape")
+    except ConfigError:
         return ""
-    return done.stdout.decode(errors="surrogateescape")
 
 
 class Recovery:
