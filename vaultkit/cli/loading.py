@@ -41,7 +41,8 @@ def _help(docstring: str) -> str:
 
 def _flattened(function: Callable[..., Any]) -> Callable[..., Any]:
     bundles: dict[str, Any] = {}
-    own, shared = [], []
+    own: list[inspect.Parameter] = []
+    shared: list[inspect.Parameter] = []
     for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
         kind = parameter.annotation
         if isinstance(kind, type) and hasattr(kind, "_fields"):

@@ -5,9 +5,9 @@ import re
 from vaultkit.config.folding import fold
 from vaultkit.policy.tiers import Tier
 
-_PRIVATE = frozenset(
+_PRIVATE = (
     "private privat privé privado personal journal journals diary diaries tagebuch secret secrets "
-    "confidential password passwords credentials 私人 私密 日记 日記".split()
+    "confidential password passwords credentials 私人 私密 日记 日記"
 )
 _ANYWHERE = {
     Tier.TIER2: "archive archives archived archiv 归档",
@@ -31,7 +31,7 @@ def suggest(name: str, top_folder: bool) -> tuple[Tier, str] | None:
     words = re.findall(r"[^\W\d_]+", fold(name))
     whole = " ".join(words)
     # Below the top, "Personal knowledge management" is a topic rather than someone's private folder.
-    if not _PRIVATE.isdisjoint(words if top_folder else [whole]):
+    if set(_PRIVATE.split()).intersection(words if top_folder else [whole]):
         return Tier.PROTECTED, "looks private"
     for names in (_ANYWHERE, _AT_THE_TOP) if top_folder else (_ANYWHERE,):
         for tier, known in names.items():

@@ -22,7 +22,8 @@ class Glob(Pattern):
         self.head, *rest = map(fold, _WILDCARD.split(pattern))
         self.steps = list(zip(rest[::2], rest[1::2], strict=True))
         self.tail = rest[-1] if rest else self.head
-        self.whole_folders = pattern == "**" or pattern.endswith("/**")
+        # In `a**/**` the last slash is optional, so the file's name can matter.
+        self.whole_folders = pattern == "**" or (pattern.endswith("/**") and not pattern.endswith("**/**"))
 
     def match_file(self, file: str) -> bool | None:
         """Tracks every place where the pattern so far can end, so each wildcard costs one pass."""
