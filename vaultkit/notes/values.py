@@ -30,14 +30,16 @@ def property_name(key: str) -> str:
 
 
 @lru_cache(maxsize=1_024)
-def _bare(key: str) -> str:
+def bare_name(key: str) -> str:
     return property_name(key).replace("_", "")
 
 
 def values_of(card: Card, name: str) -> list[Scalar]:
     """The scalars under a property, however its name is cased or joined."""
-    name = _bare(name)
-    return [leaf for key, value in card.properties.items() if _bare(key) == name for leaf in leaves(value)]
+    name = bare_name(name)
+    return [
+        leaf for key, value in card.properties.items() if bare_name(key) == name for leaf in leaves(value)
+    ]
 
 
 def text_of(value: Scalar) -> str:

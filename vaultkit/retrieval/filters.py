@@ -1,6 +1,6 @@
 """Narrowing a scope by folder, tags, properties and time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -11,34 +11,74 @@ from vaultkit.errors import RequestError
 from vaultkit.index.arrays import Mask
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.notes.model import Card
-from vaultkit.notes.values import values_of
+from vaultkit.notes.values import bare_name, values_of
 from vaultkit.policy.paths import clean_path
 from vaultkit.policy.tiers import SCOPES
 from vaultkit.retrieval import arguments
 from vaultkit.retrieval.conditions import Condition, condition, moment
 
-PathTest = Callable[[str], bool]
-CardTest = Callable[[Card], bool]
+Selector = Callable[[Snapshot], Mask]  # the notes that pass one test, whatever their tier
 
 
-def has_tag(tag: str) -> CardTest:
+def has_tag(tag: str) -> Selector:
     tag = normalize("NFC", tag).strip().strip("#/").lower()
-    return lambda card: any(each == tag or each.startswith(f"{tag}/") for each in card.tags)
+
+    def select(snapshot: Snapshot) -> Mask:
+        tagged = _notes_by(snapshot, "tags", lambda card: card.tags)
+        return _mask(
+            snapshot, (note for each in tagged if f"{each}/".startswith(f"{tag}/") for note in tagged[each])
+        )
+
+    return select
 
 
-def has_property(name: str, test: Condition) -> CardTest:
-    return lambda card: any(map(test, values_of(card, name)))
+def has_property(name: str, test: Condition) -> Selector:
+    def select(snapshot: Snapshot) -> Mask:
+        having = _notes_by(snapshot, "properties", lambda card: map(bare_name, card.properties))
+        notes = having.get(bare_name(name), ())
+        return _mask(
+            snapshot, (note for note in notes if any(map(test, values_of(snapshot.cards[note], name))))
+        )
+
+    return select
 
 
-def in_folder(folder: str) -> PathTest:
+def in_folder(folder: str) -> Selector:
     prefix = f"{fold(folder)}/"
-    return lambda path: fold(path).startswith(prefix)
+    return with_path(fold, lambda path: path.startswith(prefix))
+
+
+def with_path(form: Callable[[str], str], test: Callable[[str], bool]) -> Selector:
+    """Tests each path in that form. The forms are kept, so `form` must not be made anew for each call."""
+
+    def select(snapshot: Snapshot) -> Mask:
+        paths = snapshot.derived(("paths", form), lambda: list(map(form, snapshot.paths)))
+        return np.fromiter(map(test, paths), np.bool_, len(paths))
+
+    return select
+
+
+def _notes_by(snapshot: Snapshot, kind: str, names: Callable[[Card], Iterable[str]]) -> dict[str, list[int]]:
+    def gather() -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for note, card in enumerate(snapshot.cards):
+            for name in names(card):
+                found.setdefault(name, []).append(note)
+        return found
+
+    return snapshot.derived(("notes by", kind), gather)
+
+
+def _mask(snapshot: Snapshot, notes: Iterable[int]) -> Mask:
+    mask = np.zeros(len(snapshot.paths), np.bool_)
+    mask[list(notes)] = True
+    return mask
 
 
 class Filters(NamedTuple):
     scope: str = "default"
-    paths: tuple[PathTest, ...] = ()
-    cards: tuple[CardTest, ...] = ()
+    paths: tuple[Selector, ...] = ()
+    cards: tuple[Selector, ...] = ()
     after: float | None = None  # seconds since 1970
     before: float | None = None
 
@@ -85,13 +125,6 @@ class Filters(NamedTuple):
             notes = notes & (snapshot.rows[:, 1] / 1e9 >= self.after)
         if self.before is not None:
             notes = notes & (snapshot.rows[:, 1] / 1e9 < self.before)
-        if not (self.paths or self.cards):
-            return notes
-        kept = np.flatnonzero(notes).tolist()
-        for path_test in self.paths:
-            kept = [note for note in kept if path_test(snapshot.paths[note])]
-        for card_test in self.cards:
-            kept = [note for note in kept if card_test(snapshot.cards[note])]
-        notes = np.zeros_like(notes)
-        notes[kept] = True
+        for select in self.paths + self.cards:
+            notes = notes & select(snapshot)
         return notes

@@ -75,6 +75,7 @@ def _contradicting(ranking: Ranking, reader: Reader, note: int) -> Iterator[int]
         reader.open(note)[0],
         corpus.resolver,
         lambda other: bool(corpus.notes[other]),
+        typed=True,
     ):
         for other, references in side.items():
             if any(property_name(reference.property or "") in _CONFLICTS for reference in references):

@@ -99,7 +99,7 @@ def _links(ranking: Ranking, reader: Reader, note: int, matches: list[Piece]) ->
     for newer in replacements(corpus).get(note, ()):
         yield _Link(0.95, newer, None, f"supersedes {path}")
     outgoing, incoming = neighbours(
-        snapshot, path, facts, corpus.resolver, lambda other: bool(corpus.notes[other])
+        snapshot, path, facts, corpus.resolver, lambda other: bool(corpus.notes[other]), typed=True
     )
     positions = {piece.position for piece in matches}
     for other, references in outgoing.items():

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.links.resolve import Resolver, link_name
-from vaultkit.notes.model import Note, Reference
+from vaultkit.notes.model import Card, Note, Reference
+from vaultkit.notes.values import leaves
 from vaultkit.policy.tiers import Tier
 
 _NOT_LINKS = ("definition", "html")
@@ -19,8 +20,14 @@ class Neighbours(NamedTuple):
 
 
 def neighbours(
-    snapshot: Snapshot, path: str, note: Note, resolver: Resolver, is_shown: Callable[[int], bool]
+    snapshot: Snapshot,
+    path: str,
+    note: Note,
+    resolver: Resolver,
+    is_shown: Callable[[int], bool],
+    typed: bool = False,
 ) -> Neighbours:
+    """With `typed`, the only backlinks are those in properties, which spares loading long indexes."""
     outgoing: dict[int, list[Reference]] = {}
     for reference in note.references:
         other = snapshot.numbers.get(resolver.resolve(reference.target, path).path or "")
@@ -35,10 +42,11 @@ def neighbours(
     name = link_name(path)
     for other in snapshot.with_key("link", name):
         source = snapshot.paths[other]
-        if source != path and is_shown(other):
+        if source != path and is_shown(other) and (not typed or _may_link(snapshot.card(other))):
             for reference in snapshot.note(other).references:
                 if (
                     reference.kind not in _NOT_LINKS
+                    and (reference.property or not typed)
                     and link_name(reference.target) == name
                     and resolver.resolve(reference.target, source).path == path
                 ):
@@ -46,9 +54,15 @@ def neighbours(
     return Neighbours(dict(sorted(outgoing.items(), key=lambda each: snapshot.paths[each[0]])), incoming)
 
 
+def _may_link(card: Card) -> bool:
+    return any(isinstance(value, str) and "[" in value for value in leaves(card.properties))
+
+
 def shown_neighbours(snapshot: Snapshot, path: str, note: Note, tier: Tier) -> Neighbours:
     """Links resolve as in Obsidian, but as if protected files did not exist. The tier decides which show."""
     resolver = snapshot.derived(
         "resolver", lambda: Resolver(each for each in snapshot.listing.files if each not in snapshot.skipped)
     )
-    return neighbours(snapshot, path, note, resolver, lambda other: tier.shows(snapshot.tier(other)))
+    return neighbours(
+        snapshot, path, note, resolver, lambda other: tier.shows(snapshot.tier(other)), typed=False
+    )

@@ -60,8 +60,11 @@ class Reader:
             )
             visible = visible[:cut].rstrip()
             shown = self.text(piece.note, piece.position, passage.start + len(visible)).lstrip()
+        about = summary(self.snapshot.paths[piece.note], facts.card, self.snapshot.tier(piece.note))
         return {
-            **summary(self.snapshot.paths[piece.note], facts.card, self.snapshot.tier(piece.note)),
+            "path": about["path"],
+            "title": about["title"],
+            "authority": about["authority"],
             "heading": label(passage.headings[-1]) if passage.headings else None,
             "startLine": passage.line + visible.count("\n", 0, start),
             "endLine": passage.line + visible.count("\n"),

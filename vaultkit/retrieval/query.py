@@ -1,14 +1,11 @@
 """The query language. Whatever is not an operator is plain text, so no query is an error."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from vaultkit.index.words import fold_text, words_of
 from vaultkit.retrieval.conditions import equal_to
-from vaultkit.retrieval.filters import CardTest, PathTest, has_property, has_tag
-
-T = TypeVar("T")
+from vaultkit.retrieval.filters import Selector, has_property, has_tag, with_path
 
 _QUOTED = r'["“„][^"“”„]+["”“]'
 # Brackets hold no property in a slice or a time, `[1:3]`, an address, or the text of a Markdown link.
@@ -30,8 +27,8 @@ class Query(NamedTuple):
     phrases: tuple[tuple[str, ...], ...] = ()  # each must occur
     without_phrases: tuple[tuple[str, ...], ...] = ()
     without_words: tuple[str, ...] = ()  # in any form
-    paths: tuple[PathTest, ...] = ()
-    cards: tuple[CardTest, ...] = ()
+    paths: tuple[Selector, ...] = ()
+    cards: tuple[Selector, ...] = ()
 
     @property
     def has_operators(self) -> bool:
@@ -42,8 +39,8 @@ def parse_query(source: str) -> Query:
     phrases: list[tuple[str, ...]] = []
     without_phrases: list[tuple[str, ...]] = []
     without_words: list[str] = []
-    paths: list[PathTest] = []
-    cards: list[CardTest] = []
+    paths: list[Selector] = []
+    cards: list[Selector] = []
 
     def take(found: re.Match[str]) -> str:
         """Records an operator, and gives the text that it leaves to be ranked."""
@@ -74,10 +71,10 @@ def parse_query(source: str) -> Query:
     )
 
 
-def _signed(test: Callable[[T], bool], minus: bool) -> Callable[[T], bool]:
-    return (lambda value: not test(value)) if minus else test
+def _signed(select: Selector, minus: bool) -> Selector:
+    return (lambda snapshot: ~select(snapshot)) if minus else select
 
 
-def _containing(text: str, name_only: bool) -> PathTest:
+def _containing(text: str, name_only: bool) -> Selector:
     text = fold_text(text)
-    return lambda path: text in fold_text(path.rpartition("/")[2] if name_only else path)
+    return with_path(fold_text, lambda path: text in (path.rpartition("/")[2] if name_only else path))
