@@ -45,6 +45,7 @@ KINDS = {
         "casing", "repair-reference-casing-only", category="deterministic_repairs"
     ),
     "schema-violation": Kind("pages", "complete-note-or-correct-its-type"),
+    "stale-citation": Kind("citations", "verify-note-against-code-then-cite-again"),
     "stale-note": Kind("stale", "verify-content-then-update-review-date"),
     "stale-state-task-candidate": Kind(
         "stale", "review-current-authority-then-archive-or-refresh-if-stale", "remove"

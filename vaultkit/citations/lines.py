@@ -37,7 +37,8 @@ def cited_lines(text: str, citation: Citation) -> list[str] | None:
 def starts_by_text(text: str, wanted: list[str]) -> list[int]:
     """The lines at which known lines begin."""
     whole, needle = ("\n".join(["", *lines, ""]) for lines in (lines_of(text), wanted))
-    starts, line, counted = [], 1, 0
+    starts: list[int] = []
+    line, counted = 1, 0
     while (at := whole.find(needle, counted + bool(starts))) >= 0:
         line += whole.count("\n", counted, at)
         starts.append(line)
