@@ -115,8 +115,8 @@ def test_interrupt_is_quiet(make_vault):
 @pytest.mark.parametrize(
     ("args", "absent"),
     [
-        (["search", "text", "--json"], {"rich", "mcp", "huggingface_hub", "jsonschema"}),
-        (["index"], {"rich", "mcp", "markdown_it", "huggingface_hub"}),
+        (["search", "text", "--json"], {"rich", "pydantic", "mcp", "huggingface_hub", "jsonschema"}),
+        (["index"], {"rich", "pydantic", "mcp", "markdown_it", "huggingface_hub"}),
         (["serve", "--help"], {"numpy"}),
         (["--version"], {"numpy", "rich"}),
     ],

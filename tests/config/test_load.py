@@ -124,6 +124,8 @@ def test_model_sidecar_and_repo(load, tmp_path):
         ("[search]\nsemantic_weight = nan", "from 0 to 1"),
         ("[budgets]\nmax_search_results = true", "whole number"),
         ('[audit]\npage_schemas = { a = "../s.json" }', "not a path inside"),
+        ('policy =\u00a0"open"', "no-break spaces"),
+        ('```toml\npolicy = "open"\n```', "remove the ``` lines"),
         ("policy = “open”", "straight quotes"),
         ('protected = ["é"]'.encode("cp1252"), "line 1: the text is not UTF-8"),
     ],

@@ -12,8 +12,8 @@ import typer
 from typer.core import TyperGroup
 
 from vaultkit import __version__
-from vaultkit.cli import output
-from vaultkit.cli.loading import command_of, load_command
+from vaultkit.cli import direct, output
+from vaultkit.cli.loading import command_of, flattened, function_at, without_types
 from vaultkit.errors import VaultkitError, did_you_mean
 
 
@@ -48,6 +48,8 @@ COMMANDS: Mapping[str, Entry] = {
     "cite": Entry("Sources", "sources:cite"),
     "serve": Entry("Serve", "serve:serve"),
 }
+# Scripts run these again and again, and their flags are simple enough for `direct`.
+DIRECT = ("index", "search", "context", "read", "info", "related", "list")
 _HELP = "Search, read and audit an Obsidian vault behind a policy gate."
 _EXAMPLE = 'Example: vaultkit search "retry failed payments" --vault ~/Notes --policy open'
 
@@ -64,6 +66,9 @@ class LazyGroup(TyperGroup):
         )
         self._entries = entries
 
+    def get_params(self, ctx: Any) -> Any:
+        return without_types(super().get_params(ctx))
+
     def list_commands(self, ctx: Any) -> list[str]:
         return list(self._entries)
 
@@ -73,7 +78,7 @@ class LazyGroup(TyperGroup):
             ctx.fail(f'There is no command "{cmd_name}".{hint}')
         assert entry
         if isinstance(entry.target, str):
-            return load_command(cmd_name, entry.target, entry.panel)
+            return command_of(cmd_name, function_at(entry.target), entry.panel)
         return LazyGroup(entry.target, name=cmd_name, help=entry.help, rich_help_panel=entry.panel)
 
 
@@ -101,10 +106,11 @@ def run(
     args: Sequence[str] | None = None, only: Sequence[str] | None = None, program: str = "vaultkit"
 ) -> int:
     """Runs a command line and returns its exit code: 0 done, 1 error, 2 usage, 3 a check failed."""
-    debug = "--debug" in takewhile("--".__ne__, sys.argv[1:] if args is None else args)
+    args = sys.argv[1:] if args is None else args
+    debug = "--debug" in takewhile("--".__ne__, args)
     with output.reporting(logging.DEBUG if debug else logging.INFO):
         try:
-            code = group(only, program).main(args, program, standalone_mode=False)
+            code = _dispatch(args, only, program)
             sys.stdout.flush()
             return code if isinstance(code, int) else 0
         except BrokenPipeError:
@@ -116,8 +122,9 @@ def run(
         except typer.TyperException as error:
             if message := error.format_message():  # empty when the help was shown instead
                 context = getattr(error, "ctx", None)
+                name = context.command_path if context else " ".join([program, *args[:1]])
                 end = "" if message.endswith((".", "?", ")")) else "."
-                output.error(f"{message}{end} See `{context.command_path if context else program} --help`.")
+                output.error(f"{message}{end} See `{name} --help`.")
             return error.exit_code
         except Exception as error:
             if debug:
@@ -130,6 +137,14 @@ def run(
             except OSError:
                 _discard_stdout()
             return 1
+
+
+def _dispatch(args: Sequence[str], only: Sequence[str] | None, program: str) -> object:
+    if args and args[0] in DIRECT and not only:
+        command = flattened(function_at(str(COMMANDS[args[0]].target)))
+        if (given := direct.parse(command, args[1:])) is not None:
+            return command(**given)
+    return group(only, program).main(args, program, standalone_mode=False)
 
 
 def _sentence(error: Exception) -> str:

@@ -26,7 +26,7 @@ def init(
     common: Common,
     folder: Annotated[
         str | None,
-        typer.Argument(metavar="[VAULT]", help="Default: as for --vault, else the current folder."),
+        typer.Argument(metavar="VAULT", help="Default: as for --vault, else the current folder."),
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Accept the proposal, and ask nothing.")] = False,
 ) -> None:

@@ -10,16 +10,32 @@ from importlib import import_module
 from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 
-def load_command(name: str, target: str, panel: str) -> Any:
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> Any:
+        return without_types(super().get_params(ctx))
+
+
+def without_types(parameters: Any) -> Any:
+    """typer's help would put `<bool>` after a flag, as though it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+def function_at(target: str) -> Callable[..., Any]:
     module, _, attribute = target.partition(":")
-    return command_of(name, getattr(import_module(f"vaultkit.cli.{module}"), attribute), panel)
+    function: Callable[..., Any] = getattr(import_module(f"vaultkit.cli.{module}"), attribute)
+    return function
 
 
 def command_of(name: str, function: Callable[..., Any], panel: str | None = None) -> Any:
     app = typer.Typer(add_completion=False, rich_markup_mode="rich")
-    app.command(name, help=_help(inspect.getdoc(function) or ""), rich_help_panel=panel)(_flattened(function))
+    help = _help(inspect.getdoc(function) or "")
+    app.command(name, cls=_Command, help=help, rich_help_panel=panel)(flattened(function))
     command: Any = typer.main.get_command(app)
     for parameter in command.params:
         parameter.help = parameter.help and _literal(parameter.help)
@@ -39,7 +55,7 @@ def _help(docstring: str) -> str:
     )
 
 
-def _flattened(function: Callable[..., Any]) -> Callable[..., Any]:
+def flattened(function: Callable[..., Any]) -> Callable[..., Any]:
     bundles: dict[str, Any] = {}
     own: list[inspect.Parameter] = []
     shared: list[inspect.Parameter] = []

@@ -20,7 +20,7 @@ def pull(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[NAME]",
+            metavar="NAME",
             help=f"A model2vec model or a cross-encoder. Default: the configured model, else {DEFAULT_MODEL}.",
         ),
     ] = None,

@@ -13,7 +13,7 @@ from vaultkit.config.folding import fold
 def policy(
     common: Common,
     path: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="A file or folder, from the vault's root.")
+        str | None, typer.Argument(metavar="PATH", help="A file or folder, from the vault's root.")
     ] = None,
 ) -> None:
     """Show each folder's tiers, or the rule that decides one path.

@@ -99,8 +99,17 @@ def parse_toml(data: bytes, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        cure = 'use straight quotes (")' if "“" in text or "”" in text else "correct that line"
+        cure = _toml_cure(text)
         raise ConfigError(f"{name} is not valid TOML: {error}; {cure}.") from error
+
+
+def _toml_cure(text: str) -> str:
+    """Text that was pasted from a page or a chat brings characters that are hard to see."""
+    if "“" in text or "”" in text:
+        return 'use straight quotes (")'
+    if "\u00a0" in text:
+        return "replace its no-break spaces with plain ones"
+    return "remove the ``` lines" if text.lstrip().startswith("```") else "correct that line"
 
 
 def checked(table: object, keys: Mapping[str, Any], name: str, section: str = "") -> dict[str, Any]:
