@@ -78,7 +78,9 @@ class Listing:
 
     def inodes(self) -> dict[str, int]:
         """Each folder's inode, which tells a folder from another that took its name. The root has 0."""
-        return {"": 0} | {name: inode for each in self.folders.values() for name, inode in each.folders.items()}
+        return {"": 0} | {
+            name: inode for each in self.folders.values() for name, inode in each.folders.items()
+        }
 
 
 def _stamp(status: os.stat_result) -> Stamp:
