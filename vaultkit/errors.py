@@ -14,6 +14,9 @@ class ConfigError(VaultkitError):
 class RequestError(VaultkitError):
     """An argument is wrong, or asks for more than a budget allows."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(" ".join(message.splitlines()))  # it may quote an argument
+
 
 class NotFoundError(RequestError):
     """No such note, heading or block. A protected note gives this error too."""

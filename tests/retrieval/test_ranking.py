@@ -3,6 +3,7 @@
 import pytest
 
 from tests.retrieval.answers import OTHERS, names, note, warnings
+from vaultkit import NotFoundError, Vault
 from vaultkit.models.fetch import pull
 from vaultkit.models.rerank import SUGGESTED_RERANKER
 
@@ -168,3 +169,36 @@ def test_a_missing_cross_encoder_only_warns(vault_of):
     after = vault_of({}, '[search]\nrerank = "example/not-installed"').search_knowledge(QUESTION)
     assert after["results"] == before["results"]
     assert "vaultkit model pull example/not-installed" in warnings(after)["rerank-unavailable"]
+
+
+def test_signs_are_part_of_a_languages_name(make_vault):
+    vault = Vault(make_vault({"a.md": "Vitamin C is good.", "b.md": "Written in C#."}), policy="open")
+    assert [hit["path"] for hit in vault.search_knowledge("C#")["results"]] == ["b.md"]
+    answer = vault.search_knowledge("C++")
+    assert answer["results"] == []
+    assert "weak-match" in [warning["code"] for warning in answer["warnings"]]
+
+
+def test_a_short_word_is_corrected_only_for_order_or_a_lost_letter(make_vault):
+    vault = Vault(make_vault({"a.md": "The base of the table."}), policy="open")
+    found = {query: bool(vault.search_knowledge(query)["results"]) for query in ("bake", "bsae", "tble")}
+    assert found == {"bake": False, "bsae": True, "tble": True}
+
+
+def test_filters_that_leave_nothing_are_blamed_rather_than_the_words(make_vault):
+    vault = Vault(make_vault({"a.md": "Walrus."}), policy="open")
+    assert "filters" in vault.search_knowledge("walrus tag:absent")["warnings"][-1]["message"]
+
+
+def test_a_pack_leads_with_the_note_that_is_named_for_its_subject(make_vault):
+    notes = {f"other{n}.md": f"Filler about topic{n}." for n in range(5)}
+    notes["Templates.md"] = "Insert templates from the ribbon, and keep them in one folder."
+    notes["Ribbon.md"] = "The ribbon has a button for templates."
+    pack = Vault(make_vault(notes), policy="open").get_context("how do I use templates")
+    assert [passage["path"] for passage in pack["passages"]] == ["Templates.md", "Ribbon.md"]
+
+
+def test_an_error_that_quotes_an_argument_stays_on_one_line(make_vault):
+    with pytest.raises(NotFoundError) as raised:
+        Vault(make_vault({"a.md": "Text."}), policy="open").get_note_metadata("one\ntwo.md")
+    assert "one two.md" in str(raised.value)

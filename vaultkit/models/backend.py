@@ -20,6 +20,7 @@ from vaultkit.models.locate import TOKENIZER, WEIGHTS, Model
 from vaultkit.models.tensors import map_tensors
 
 _SHORT = 500  # characters
+_FEW = 16  # uses; a process that asks more often is a server, and is better off with the whole vocabulary
 
 
 class Backend:
@@ -27,6 +28,7 @@ class Backend:
 
     def __init__(self, model: Model) -> None:
         self._name = model.name
+        self._uses = 0
         self._whole: StaticModel | None = None
         with self._reporting_damage():
             self._tokenizer = json.loads((model.folder / TOKENIZER).read_bytes())
@@ -40,7 +42,12 @@ class Backend:
         """The cheapest backend that gives these texts the vectors that the whole model would."""
         with self._reporting_damage():
             if self._whole is None:
-                if sum(map(len, texts)) <= _SHORT and self._is_plain(text := " ".join(texts)):
+                self._uses += 1
+                if (
+                    self._uses <= _FEW
+                    and sum(map(len, texts)) <= _SHORT
+                    and self._is_plain(text := " ".join(texts))
+                ):
                     return self._part(text)
                 self._whole = _backend(self._tokenizer, self._table, self._weights, self._mapping)
             return self._whole

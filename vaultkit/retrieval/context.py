@@ -40,6 +40,7 @@ def context(
     matches = gathering.matching(ranking, reader)
     cited = gathering.citing(ranking, reader, files)
     wanted = distinct(reader, [*cited, *matches, *gathering.linked(ranking, reader, matches)])
+    del wanted[_MOST_PASSAGES:]
     chosen = within(reader, wanted, most)
     passages = [reader.passage(piece, most) for piece in chosen]
     warnings = notices.standing(view) + ranking.warnings + _mark_stale(reader, chosen, passages)
@@ -87,7 +88,7 @@ def within(reader: Reader, pieces: list[Piece], room: int) -> list[Piece]:
     chosen: list[Piece] = []
     for piece in pieces:
         size = len(reader.text(piece.note, piece.position))
-        if (size <= room or not chosen) and len(chosen) < _MOST_PASSAGES:
+        if size <= room or not chosen:
             chosen.append(piece)
             room -= size
     return chosen

@@ -6,38 +6,19 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
-from vaultkit.index import fields, words
+from vaultkit.index import fields
 from vaultkit.index.catalogue import Layout
 from vaultkit.notes.model import Card, Passage
 from vaultkit.retrieval.answers import Evidence
+from vaultkit.retrieval.matcher import NOTHING, Matcher
 from vaultkit.retrieval.places import line_of
-from vaultkit.retrieval.terms import Term
 
 MAX_EXCERPTS = 3
 _PASSAGES = 2
 _SHORTEST = 60  # characters worth spending on another excerpt
 _LEAD = 40  # characters shown before the first match in a long line
 _HEADING = re.compile(r"#{1,6}[ \t]+")
-_TOKEN = re.compile(r"[\u2e80-\ud7ff]{1,4}|[^\s\u2e80-\ud7ff]{1,40}")
-
-
-class Matcher:
-    """Tells which of a query's terms a text holds."""
-
-    def __init__(self, terms: list[Term]) -> None:
-        self._weights = [term.weight for term in terms]
-        self._terms = {form: number for number, term in enumerate(terms) for form in term.forms}
-        self._identifiers = any(not form.isalnum() for form in self._terms)
-
-    def found(self, text: str) -> frozenset[int]:
-        folded = words.fold_text(text)
-        seen = words.split_words(folded) + words.pairs(folded) + words.camel_parts(text)
-        if self._identifiers:
-            seen += words.identifiers(folded)
-        return frozenset(map(self._terms.__getitem__, self._terms.keys() & seen))
-
-    def mass(self, terms: frozenset[int]) -> float:
-        return sum(self._weights[term] for term in sorted(terms))
+_TOKEN = re.compile(r"[\u2e80-\ud7ff]{1,4}|[^\s\u2e80-\ud7ff]{1,80}")
 
 
 class _Line(NamedTuple):
@@ -70,12 +51,10 @@ def evidence(
     budget: int,
 ) -> list[Evidence]:
     """At most three excerpts of `budget` characters in all. `best` is the note's passages, the best first."""
-    chosen = [
-        layout.passages[at] for rank, (score, at) in enumerate(best[:_PASSAGES]) if score > 0 or not rank
-    ]
-    lines = [line for passage in chosen for line in _lines(matcher, text, layout, passage)]
-    title = card.title or ""
-    lines = [line for line in lines if _HEADING.sub("", text[line.start : line.end], 1).strip() != title]
+    lines: list[_Line] = []
+    for rank, (score, at) in enumerate(best[:_PASSAGES]):
+        if not rank or (score > 0 and matcher.findable.difference(*(line.terms for line in lines))):
+            lines += _lines(matcher, text, layout, layout.passages[at], card.title)
     found: list[Evidence] = []
     shown: frozenset[int] = frozenset()
     if field := _best_field(matcher, path, card, always=not lines):
@@ -110,14 +89,20 @@ def evidence(
     return found
 
 
-def _lines(matcher: Matcher, text: str, layout: Layout, passage: Passage) -> Iterator[_Line]:
+def _lines(
+    matcher: Matcher, text: str, layout: Layout, passage: Passage, title: str | None
+) -> Iterator[_Line]:
+    """The passage's first line with words in it, and each that holds a term. The title is shown anyway."""
+    opened = False
     for start, limit in visible_spans(layout.comments, passage.start, passage.end):
         for line in text[start:limit].split("\n"):
-            if content := line.strip():
-                terms = matcher.found(line)
-                prose, addresses = fields.split_addresses(line) if terms else (line, "")
-                in_prose = matcher.found(prose) if addresses else terms
-                if terms or any(map(str.isalnum, content)):
+            terms = matcher.found(line) if line else NOTHING
+            if terms or (not opened and any(map(str.isalnum, line))):
+                content = line.strip()
+                if not (title and content.endswith(title) and _HEADING.sub("", content, 1) == title):
+                    opened = True
+                    prose, addresses = fields.split_addresses(line) if terms else (line, "")
+                    in_prose = matcher.found(prose) if addresses else terms
                     first = start + line.index(content[0])
                     yield _Line(
                         first, first + len(content), limit, passage, in_prose or terms, 1 if in_prose else 0.1
@@ -140,11 +125,15 @@ def _window(matcher: Matcher, text: str, line: _Line, room: int) -> tuple[int, i
 
 
 def _best_start(matcher: Matcher, line: str, room: int) -> int:
-    hits = [
-        (token.start(), token.end(), terms)
-        for token in _TOKEN.finditer(line)
-        if (terms := matcher.found(token[0]))
-    ]
+    if line.isascii():  # folding keeps the offsets, so only the words around likely places need a look
+        starts = {
+            line.rfind(" ", max(0, at - 40), at) + 1 or (at if at > 40 else 0)
+            for at in matcher.places(line.lower())[:50]
+        }
+        tokens = [token for at in sorted(starts) if (token := _TOKEN.search(line, at))]
+    else:
+        tokens = list(_TOKEN.finditer(line))
+    hits = [(token.start(), token.end(), terms) for token in tokens if (terms := matcher.found(token[0]))]
     lead = min(_LEAD, room // 4)
 
     def mass(first: int) -> float:

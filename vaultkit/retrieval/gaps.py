@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from vaultkit.index.keys import name_key, names_of
 from vaultkit.notes.lifecycle import overdue
 from vaultkit.notes.values import property_name
-from vaultkit.retrieval import notices
 from vaultkit.retrieval.answers import Gap
 from vaultkit.retrieval.gathering import NOTES
 from vaultkit.retrieval.neighbours import neighbours
@@ -20,8 +19,8 @@ _MOST_NAMED = 3
 
 
 def of_query(ranking: Ranking) -> Iterator[Gap]:
-    if ranking.is_weak():
-        yield {"kind": "weak-match", "message": notices.WEAK_MATCH}
+    if weakness := ranking.weakness():
+        yield {"kind": "weak-match", "message": weakness}
     if missing := ranking.terms.missing():
         words = ", ".join(word[:40] for word in missing[:20])
         yield {"kind": "missing-terms", "message": f"No note in this scope has: {words}."}

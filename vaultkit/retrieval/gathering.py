@@ -9,7 +9,7 @@ from vaultkit.notes.model import Reference
 from vaultkit.notes.sections import section_lines
 from vaultkit.notes.values import property_name
 from vaultkit.retrieval.closeup import CloseUp
-from vaultkit.retrieval.excerpts import Matcher
+from vaultkit.retrieval.matcher import Matcher
 from vaultkit.retrieval.neighbours import neighbours
 from vaultkit.retrieval.pieces import Piece, Reader
 from vaultkit.retrieval.ranking import Ranking
@@ -19,7 +19,8 @@ NOTES = 10
 _PASSAGES_A_NOTE = 6
 
 _RETIRED = 0.85  # what is left of the value of a superseded note's passage
-_CUT = 0.6  # of the best value
+# Of the best value. With a model even an unrelated passage has some, so the cut is higher.
+_CUT, _HYBRID_CUT = 0.35, 0.6
 _FOLLOWED_HITS = 3
 _LINKS_A_HIT = 4
 _MOST_CITING = 30
@@ -58,7 +59,7 @@ def matching(ranking: Ranking, reader: Reader, notes: int = NOTES) -> list[Piece
     return [
         Piece(hit.note, position, value, _why(ranking, matcher, reader, hit.note, position))
         for value, (hit, _, position) in sorted(zip(values, found, strict=True), key=lambda each: -each[0])
-        if value >= _CUT * max(values)
+        if value >= (_HYBRID_CUT if ranking.meaning else _CUT) * max(values)
     ]
 
 

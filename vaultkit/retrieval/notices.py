@@ -7,6 +7,9 @@ from vaultkit.retrieval.answers import Mode, Notice
 WEAK_MATCH = (
     "Weak match: no note in this scope has most of the words asked for. Try other words, or another scope."
 )
+FILTERED_OUT = (
+    "No note in this scope passes the filters, phrases and operators. Loosen them, or try another scope."
+)
 
 
 def standing(view: View) -> list[Notice]:

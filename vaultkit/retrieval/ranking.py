@@ -34,7 +34,7 @@ class Ranking(NamedTuple):
     mode: Mode
     warnings: list[Notice]
     meaning: semantic.Meaning | None
-    slot_scores: Scores  # their semantic part is known for the hits alone
+    slot_scores: Scores  # complete for the hits alone
 
     def passages(self, note: int) -> list[tuple[float, int]]:
         """A note's passages, as score and position, the best first."""
@@ -48,8 +48,12 @@ class Ranking(NamedTuple):
         held = sum(term.weight for term in own if _holds(term.matches.notes, note))
         return held / sum(term.weight for term in own) if own else 1.0
 
-    def is_weak(self) -> bool:
-        return not any(self.coverage(hit.note) >= WEAK_COVERAGE for hit in self.hits[:5])
+    def weakness(self) -> str | None:
+        """Why the hits may be off the topic. It cannot tell that an on-topic answer is missing."""
+        if self.corpus.count and not self.allowed.any():
+            return notices.FILTERED_OUT
+        strong = any(self.coverage(hit.note) >= WEAK_COVERAGE for hit in self.hits[:5])
+        return None if strong else notices.WEAK_MATCH
 
 
 def _holds(notes: Ids, note: int) -> bool:

@@ -8,9 +8,9 @@ from vaultkit.index.snapshot import Snapshot, StaleError
 from vaultkit.retrieval import arguments, gathering, semantic
 from vaultkit.retrieval.answers import ContextPassage
 from vaultkit.retrieval.context import distinct, within
-from vaultkit.retrieval.excerpts import Matcher
 from vaultkit.retrieval.filters import Filters
 from vaultkit.retrieval.languages import LIGHT_WORDS
+from vaultkit.retrieval.matcher import Matcher
 from vaultkit.retrieval.pieces import Piece, Reader
 from vaultkit.retrieval.query import Query
 from vaultkit.retrieval.ranking import Ranking, rank

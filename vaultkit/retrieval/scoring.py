@@ -29,7 +29,7 @@ MEANING_ALONE = 0.3  # the cosine that a note needs when it has none of the quer
 
 class Scored(NamedTuple):
     parts: dict[int, Parts]  # by note
-    slots: Scores
+    slots: Scores  # complete for those notes alone
 
 
 def score(
@@ -47,7 +47,8 @@ def score(
     total = (1 - weight) * (1 + PROXIMITY) + weight * (1 + NEAR_WORDS)
     by_words, by_meaning = np.float32((1 - weight) / total), np.float32(weight / total)
 
-    body, names, slots = _keyword(corpus, terms)
+    body, cards, slots = _keyword(corpus, terms)
+    names = np.float32(NAMES) * cards
     matched = allowed & (body > 0)
     scale = by_words / ((body + names)[matched].max() if matched.any() else np.float32(1))
     body, names, slots = body * scale, names * scale, slots * scale
@@ -79,13 +80,14 @@ def score(
     if routes.any():
         columns["route"] = routes[notes]
     rows = zip(notes.tolist(), np.array(list(columns.values())).T.tolist(), strict=True)
-    return Scored(
-        {note: dict(zip(columns, row, strict=True)) for note, row in rows}, slots / (by_words + by_meaning)
-    )
+    parts = {note: dict(zip(columns, row, strict=True)) for note, row in rows}
+    firsts, ends = snapshot.slot_offsets[notes], snapshot.slot_offsets[notes + 1]
+    slots[ranges(firsts, ends)] += np.repeat(cards[notes] * scale, ends - firsts)
+    return Scored(parts, slots / (by_words + by_meaning))
 
 
 def _keyword(corpus: Corpus, terms: Terms) -> tuple[Scores, Scores, Scores]:
-    """BM25F by note, the extra for names by note, and BM25F by slot."""
+    """BM25F by note, of the card alone by note, and what each slot adds to the card."""
     whole, cards = np.zeros((2, len(corpus.notes)), np.float32)
     slots = np.zeros(len(corpus.note_of_slot), np.float32)
     for term in terms.terms:
@@ -93,7 +95,7 @@ def _keyword(corpus: Corpus, terms: Terms) -> tuple[Scores, Scores, Scores]:
         whole[matches.notes] += weight * matches.in_note
         cards[matches.notes] += weight * matches.in_card
         slots[matches.slots] += weight * matches.in_slot
-    return _blend(whole, cards + _best_slot(corpus.snapshot, slots)), np.float32(NAMES) * cards, slots
+    return _blend(whole, cards + _best_slot(corpus.snapshot, slots)), cards, slots
 
 
 def _best_slot(snapshot: Snapshot, slots: Scores, notes: Ids | None = None) -> Scores:

@@ -6,8 +6,9 @@ from vaultkit.index.keeper import View
 from vaultkit.retrieval import arguments, notices
 from vaultkit.retrieval.answers import Mode, SearchAnswer, SearchHit
 from vaultkit.retrieval.budget import fit
-from vaultkit.retrieval.excerpts import Matcher, evidence
+from vaultkit.retrieval.excerpts import evidence
 from vaultkit.retrieval.filters import Filters
+from vaultkit.retrieval.matcher import Matcher
 from vaultkit.retrieval.query import parse_query
 from vaultkit.retrieval.ranking import Hit, Ranking, rank
 from vaultkit.retrieval.succession import replacements
@@ -26,8 +27,8 @@ def search(
     )
 
     warnings = notices.standing(view) + ranking.warnings
-    if ranking.is_weak():
-        warnings.append({"code": "weak-match", "message": notices.WEAK_MATCH})
+    if weakness := ranking.weakness():
+        warnings.append({"code": "weak-match", "message": weakness})
     matcher = Matcher(ranking.terms.terms)
     results = [_result(ranking, matcher, hit, explained) for hit in ranking.hits[:count]]
     answer: SearchAnswer = {

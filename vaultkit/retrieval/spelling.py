@@ -36,7 +36,8 @@ def _nearest(corpus: Corpus, word: str, most: int) -> list[str]:
             for other, distance, _ in extract(
                 word, postings.starting_with(start), scorer=OSA.distance, score_cutoff=edits, limit=None
             )
-            if other.isalpha() and len(other) >= 3
+            # One changed letter turns most short words into another: "bake" is no typo of "base".
+            if other.isalpha() and (len(word) > _SHORTEST or set(other) >= set(word))
         }
         ranked = [
             (distance, -len(corpus.matches({other: 1}).notes), other) for other, distance in near.items()

@@ -44,6 +44,9 @@ def terms_of(corpus: Corpus, query: Query, correct: bool = True) -> Terms:
     literal = {*words.split_words(" ".join(each for each in identifiers if not _is_hyphenated(each)))}
     literal.update(word for phrase in query.phrases for word in phrase)
     telling = [word for word in written if word in literal or not is_stop_word(corpus, word)] or written
+    # In C++ and F#, the signs are part of the word.
+    signed = {each.rstrip("+#"): each for each in identifiers if each[-1] in "+#"}
+    literal.update(signed.values())
     camels = {word.lower(): words.camel_parts(word) for word in query.text.split() if word.isalnum()}
 
     terms: dict[object, Term] = {}
@@ -60,7 +63,7 @@ def terms_of(corpus: Corpus, query: Query, correct: bool = True) -> Terms:
         terms.setdefault(term.word, term)
 
     tries = _MOST_CORRECTIONS if correct else 0
-    for word in list(dict.fromkeys(telling))[:_MOST_TERMS]:
+    for word in list(dict.fromkeys(signed.get(each, each) for each in telling))[:_MOST_TERMS]:
         found = term(word, _LIGHT if word in LIGHT_WORDS and word not in literal else 1, True)
         instead = []
         if not len(found.matches.notes) and word not in literal:
