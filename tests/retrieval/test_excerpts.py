@@ -3,6 +3,7 @@
 import pytest
 
 from tests.retrieval.answers import note, paths
+from vaultkit import Vault
 
 LONG = "Plain words fill this line. " * 60
 TEXT = f"""---
@@ -100,3 +101,10 @@ def test_comments_stay_out_of_search_and_context_but_not_of_a_read(vault_of, wit
             assert "hush" not in str(answer).lower()
     assert "%%clams%%" in evidence(vault, "clams")[0]["text"]
     assert vault.get_note_section("a.md", max_chars=500)["content"].strip() == text.strip()
+
+
+def test_excerpts_do_not_overlap(make_vault):
+    text = "- a walrus\n- between\n- narwhal and manatee\n"
+    vault = Vault(make_vault({"a.md": text}), policy="open")
+    evidence = vault.search_knowledge("walrus narwhal manatee")["results"][0]["evidence"]
+    assert [each["text"] for each in evidence] == ["- narwhal and manatee", "- a walrus\n- between"]

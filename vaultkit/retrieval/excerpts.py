@@ -85,7 +85,12 @@ def evidence(
         )
         budget -= end - start
         shown |= line.terms.union(*(each.terms for each in lines if start <= each.start and each.end <= end))
-        lines = [each for each in lines if each.end <= start or each.start >= end]
+        # An earlier line stays a candidate, but may not run on into what is now shown.
+        lines = [
+            each._replace(limit=min(each.limit, start)) if each.end <= start else each
+            for each in lines
+            if each.end <= start or each.start >= end
+        ]
     return found
 
 
