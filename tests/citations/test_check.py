@@ -106,6 +106,19 @@ def test_history_finds_what_the_bound_on_hashing_would_miss(repo, monkeypatch):
     assert verdict(Repository(commit(repo), None), CITED) == Verdict("changed", complete=False)
 
 
+@pytest.mark.parametrize("path", ["src/pay.py", "vendor/pay.py"])
+def test_a_twin_that_was_there_all_along_does_not_hide_an_edit(repo, path):
+    commit(repo, {"src/pay.py": f"{PAY}# end\n", path: PAY * 2})
+    write(repo, {"src/pay.py": (repo / "src/pay.py").read_text().replace("ceil", "floor", 1)})
+    assert verdict(Repository(repo, None), CITED) == Verdict("changed")
+
+
+def test_a_longer_citation_is_followed_within_its_file(repo, judge):
+    whole = cite(Repository(repo, None), "src/pay.py:1-9", repo)
+    write(repo, {"src/pay.py": f"# remark\n{PAY}"})
+    assert judge(whole) == Verdict("moved", whole._replace(first_line=2, last_line=10))
+
+
 def test_a_repository_with_no_commit_yet(tmp_path):
     write(tmp_path, {"new.py": PAY})
     git(tmp_path, "init")

@@ -55,7 +55,8 @@ def test_protected_is_missing_wherever_the_vault_lies(tmp_path, vault, repo, bas
 def test_the_history_of_a_protected_file_is_not_read(tmp_path):
     repo = commit(tmp_path / "repo", {"private/a.py": PAY, "note.md": PAY, "open.py": PAY})
     repository = Repository(repo, Gate(repo, ["private"]))
-    assert [repository.history(path) for path in ("private/a.py", "note.md", "open.py")] == [[], [], [PAY]]
+    assert repository.history("private/a.py") == repository.history("note.md") == {}
+    assert set(repository.history("open.py").values()) == {PAY}
 
 
 def test_a_repository_under_a_protected_prefix_is_refused(tmp_path):

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -56,6 +57,15 @@ def test_a_killed_import_leaves_whole_notes_or_none(vault, tmp_path, step):
     assert whole() == [True] * (3 if step == "unlink" else 2)
     assert run(command) == 0
     assert whole() == [True] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
+def test_a_name_that_the_locale_cannot_write_fails_alone(vault, tmp_path):
+    write(tmp_path, {"in/Zoë.txt": "one", "in/b.txt": "Zoë"})
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-c", MAIN, "import", "in", "--vault", vault]
+    assert b"PYTHONUTF8=1" in subprocess.run(command, env=ascii_only, capture_output=True).stderr
+    assert Path(vault, "raw/imported/b.txt.md").read_bytes().endswith("Zoë\n".encode())
 
 
 def test_cite_needs_no_vault_but_obeys_one(tmp_path, monkeypatch, capsys):

@@ -16,6 +16,7 @@ TABLE = "| Name | Cost |\n| --- | --- |\n| Café | 1,50 |\n| Tea | 007 |"
         'Name,Cost\nCafé,"1,50"\nTea,007',
         'Name, Cost\nCafé, "1,50"\nTea, 007\n',
         "Name;Cost\nCafé;1,50\nTea;007\n",
+        "```csv\nName;Cost\nCafé\0;1,50\nTea;007\n```\n",
         "Name;Cost\r\nCafé;1,50\r\nTea;007\r\n".encode("cp1252"),
         "Name\tCost\rCafé\t1,50\rTea\t007\r".encode("utf-16"),
         "\ufeffsep=|\nName|Cost\nCafé|1,50\nTea|007\n",
@@ -30,6 +31,7 @@ def test_a_csv_reads_the_same_however_it_was_saved(convert, data):
     ("data", "markdown"),
     [
         ("Prices, 2026\n\nName;Cost\nCafé;1,50\nTea;007\n", f"Prices, 2026\n\n{TABLE}"),
+        ("# Exported\nName;Cost\nCafé;1,50\nTea;007\n", f"\\# Exported\n\n{TABLE}"),
         ("a\n1\n", "| a |\n| --- |\n| 1 |"),
         (
             'a,b\n"x|y\nz",[[c]],extra\n',

@@ -10,12 +10,14 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
+from vaultkit.citations.git import STAGED
 from vaultkit.citations.lines import cited_lines, hashing_cost, starts_by_digest, starts_by_text
 from vaultkit.citations.repository import Repository
 from vaultkit.notes.model import Citation
 
 MAX_SEARCHED_CHARS = 256 * 2**20  # for one citation whose text is known
 MAX_HASHES_EACH = 300_000  # for one whose text is not
+MAX_TWINS = 20
 
 
 class Verdict(NamedTuple):
@@ -37,26 +39,32 @@ def verdict(repository: Repository, citation: Citation) -> Verdict:
         return lost
     if text and cited_lines(text, citation):
         return Verdict("intact")
-    # Most code moves within its file, and finding it there needs no history.
+    # Most code moves within its file. Unless it is short enough to have a twin there, that needs no history.
     count = citation.last_line - citation.first_line + 1
-    if text and hashing_cost(text, count) <= MAX_HASHES_EACH // 100:
-        starts = starts_by_digest(text, count, citation.digest)
-        if starts:
-            return _moved(citation, citation.path, starts)
-    for version in repository.history(citation.path):
+    quick = text and count >= 5 and hashing_cost(text, count) <= MAX_HASHES_EACH // 100
+    if text and quick and (starts := starts_by_digest(text, count, citation.digest)):
+        return _moved(citation, citation.path, starts)
+    for revision, version in repository.history(citation.path).items():
         if wanted := cited_lines(version, citation):
-            return _search_by_text(repository, citation, wanted, lost)
+            return _search_by_text(repository, citation, wanted, revision, lost)
     return _search_by_digest(repository, citation, count, lost)
 
 
-def _search_by_text(repository: Repository, citation: Citation, wanted: list[str], lost: Verdict) -> Verdict:
-    longest, left = max(wanted, key=len), MAX_SEARCHED_CHARS
+def _search_by_text(
+    repository: Repository, citation: Citation, wanted: list[str], revision: str, lost: Verdict
+) -> Verdict:
+    """A twin that was there all along, such as another `return None`, is not where the code went."""
+    longest, left, twins = max(wanted, key=len), MAX_SEARCHED_CHARS, 0
     for path, text in _likeliest_first(repository, citation.path):
-        if (left := left - len(text)) < 0:
+        if (left := left - len(text)) < 0 or twins > MAX_TWINS:
             return lost._replace(complete=False)
         likely = longest in text and all(line in text for line in wanted)
         if likely and (starts := starts_by_text(text, wanted)):
-            return _moved(citation, path, starts)
+            # A move may be half staged, so only a commit can show what was there before.
+            before = "" if revision == STAGED else repository.text_at(revision, path)
+            if len(starts) > len(starts_by_text(before, wanted)) - (path == citation.path):
+                return _moved(citation, path, starts)
+            twins += 1
     return lost
 
 

@@ -1,12 +1,16 @@
 """Asking git about a repository, without letting the repository run anything."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
 from vaultkit.errors import ConfigError
 
+STAGED = ":0"  # in place of a commit
+
 _SECONDS = 60
+_BLOB = re.compile(rb"([0-9a-f]+) blob ([0-9]+)")
 # Inside a hook, git sets these for the repository being committed to, which need not be the one asked about.
 _LOCAL = {
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
@@ -63,22 +67,31 @@ def tracked_files(top: Path) -> list[str]:
     return [os.fsdecode(entry.partition(b"\t")[2]) for entry in entries if entry.startswith(b"100")]
 
 
-def earlier_versions(top: Path, path: str, most: int, max_bytes: int) -> list[bytes]:
-    """A file as staged, then as its latest commits left it. Empty where there is no history to read."""
+def revisions_of(top: Path, path: str, most: int) -> list[str]:
+    """The latest commits that changed a file. Empty where there is no history to read."""
     try:
-        commits = git(top, "rev-list", "--ignore-missing", f"-{most}", "HEAD", "--", path).split()
-        names = b"".join(b"%b:%b\n" % (commit, os.fsencode(path)) for commit in [b":0", *commits])
-        rows = [row.split() for row in git(top, "cat-file", "--batch-check", given=names).splitlines()]
-        sizes = {
-            row[0]: int(row[2]) for row in rows if len(row) == 3 and row[1] == b"blob" and row[2].isdigit()
-        }
-        wanted = [name for name, size in sizes.items() if size <= max_bytes]
-        output = git(top, "cat-file", "--batch", given=b"\n".join(wanted)) if wanted else b""
+        return git(top, "rev-list", "--ignore-missing", f"-{most}", "HEAD", "--", path).decode().split()
     except GitFailed:
         return []
-    versions, end = [], -1
-    for name in wanted:
+
+
+def versions_of(top: Path, path: str, revisions: list[str], max_bytes: int) -> dict[str, bytes]:
+    """A file at each of the revisions that has it."""
+    names = b"".join(os.fsencode(f"{revision}:{path}\n") for revision in revisions)
+    try:
+        rows = git(top, "cat-file", "--batch-check", given=names).splitlines()
+        blobs = {
+            revision: (found[1], int(found[2]))
+            for revision, row in zip(revisions, rows, strict=True)
+            if (found := _BLOB.fullmatch(row)) and int(found[2]) <= max_bytes
+        }
+        wanted = b"\n".join(name for name, _ in blobs.values())
+        output = git(top, "cat-file", "--batch", given=wanted) if blobs else b""
+    except GitFailed:
+        return {}
+    versions, end = {}, -1
+    for revision, (_, size) in blobs.items():
         start = output.index(b"\n", end + 1) + 1
-        end = start + sizes[name]
-        versions.append(output[start:end])
+        end = start + size
+        versions[revision] = output[start:end]
     return versions

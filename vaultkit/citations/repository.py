@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
-from vaultkit.citations.git import earlier_versions, top_of, tracked_files
+from vaultkit.citations.git import STAGED, revisions_of, top_of, tracked_files, versions_of
 from vaultkit.errors import ConfigError
 from vaultkit.index.reading import Content, read_note
 from vaultkit.notes.text import decode
@@ -35,7 +35,7 @@ class Repository:
         self._vault_folders: dict[tuple[str, ...], bool] = {}
         self._texts: dict[str, str | None] = {}
         self._kept = 0
-        self._history: tuple[str, list[str]] = ("", [])
+        self._history: tuple[str, dict[str, str]] = ("", {})
 
     @cached_property
     def tracked(self) -> dict[str, str]:
@@ -52,15 +52,23 @@ class Repository:
             self._kept += len(text or "")
         return text
 
-    def history(self, path: str) -> list[str]:
-        """Earlier versions of a file, which need not exist any longer. A note has none: it may have been protected."""
+    def history(self, path: str) -> dict[str, str]:
+        """A file by revision: as its latest commits left it, then as staged. It need not exist any longer."""
         if self._history[0] != path:
-            spelling = self.tracked.get(path, path)
-            versions = []
-            if _is_plain(spelling) and not self._may_be_private(spelling):
-                versions = earlier_versions(self.root, spelling, MAX_VERSIONS, MAX_FILE_BYTES)
-            self._history = path, [text for data in versions if (text := _as_text(data))]
+            self._history = path, self._versions(path, None)
         return self._history[1]
+
+    def text_at(self, revision: str, path: str) -> str:
+        return self._versions(path, [revision]).get(revision, "")
+
+    def _versions(self, path: str, revisions: list[str] | None) -> dict[str, str]:
+        spelling = self.tracked.get(path, path)
+        # A note has no past here: it may have been protected then.
+        if not _is_plain(spelling) or self._may_be_private(spelling):
+            return {}
+        revisions = revisions or [*revisions_of(self.root, spelling, MAX_VERSIONS), STAGED]
+        versions = versions_of(self.root, spelling, revisions, MAX_FILE_BYTES)
+        return {revision: text for revision, data in versions.items() if (text := _as_text(data))}
 
     def _vault_path(self, spelling: str) -> str | None:
         if self._in_vault is not None:

@@ -35,6 +35,7 @@ _KNOWN |= {f".{ending}" for ending in _CODE.split()}
 _BINARY = re.compile("[\0-\x06\x0e-\x19\x1c-\x1e]")
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*+[A-Za-z]|[\0-\x08\x0e-\x1f\x7f]")  # with a terminal's colours
 _CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.I)
+_PASTED = re.compile(r"```\w*+\n(.*)\n```", re.S)  # as copied from a chat
 _FRONTMATTER = re.compile(r"\s*+---[ \t]*+\n(.*?)\n---[ \t]*+(?:\n|\Z)", re.S)
 
 
@@ -71,7 +72,7 @@ def to_markdown(name: str, data: bytes, converter: Converter, named: bool) -> Do
 def _text(data: bytes, ending: str) -> tuple[str, str | None]:
     text, problem = decode(data)
     head = text[:8_192].rstrip("\0")
-    if len(_BINARY.findall(head)) > len(head) // 100 or head.startswith(("{\\rtf", "%PDF-")):
+    if len(_BINARY.findall(head)) > 2 + len(head) // 100 or head.startswith(("{\\rtf", "%PDF-")):
         if ending in _KNOWN:
             raise Unfit("It is corrupt, or not the text that its name says; save it again as UTF-8.")
         raise Unwanted(UNSUPPORTED)
@@ -105,6 +106,8 @@ def _from_text(text: str, ending: str, converter: Converter, named: bool) -> Doc
             raise Unfit("No line of it is a JSON object; mend it, or rename it to .txt.")
         # It may be the log of some other agent.
         return Document(masked(structured.json_lines(text))[0])
+    if ending in (".json", ".csv", ".tsv") and (pasted := _PASTED.fullmatch(text.strip())):
+        text = "\n" + pasted[1]  # so that a fault keeps its line number
     if ending == ".json":
         return Document(structured.json_document(text))
     if ending in (".csv", ".tsv"):

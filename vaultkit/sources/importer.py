@@ -108,6 +108,8 @@ class _Run:
                 self.gate.create(path, note)
         except FileExistsError:
             return False
+        except UnicodeEncodeError as error:
+            raise Unfit("Its name cannot be written in this locale; set PYTHONUTF8=1.") from error
         except OSError as error:
             raise Unfit(
                 f"{path} cannot be written ({error.strerror}); put that right and import again."

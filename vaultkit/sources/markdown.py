@@ -56,7 +56,7 @@ def table(records: Iterable[Sequence[str]]) -> str:
     """Values stay as they were written. Empty rows and columns go, and titles above the header are kept as text."""
     rows = [cells for record in records if any(cells := [_cell(value) for value in record])]
     header = next((at for at, row in enumerate(rows[:20]) if sum(map(bool, row)) > 1), 0)
-    titles, rows = ["".join(row) for row in rows[:header]], rows[header:]
+    titles, rows = [re.sub("^[#~]", r"\\\g<0>", "".join(row)) for row in rows[:header]], rows[header:]
     columns = sorted({at for row in rows for at, cell in enumerate(row) if cell})
     lines = ["| " + " | ".join(row[at] for at in columns[: len(row)] if at < len(row)) + " |" for row in rows]
     if lines:

@@ -12,7 +12,7 @@ _FORMS = (
     r"AIza[\w-]{30,}+|ya29\.[\w.-]{20,}+|GOCSPX-[\w-]{20,}+",
     r"(?:xox[a-z]|xapp)-[\w-]{10,}+|hooks\.slack\.com/services/[\w/]{20,}+",
     r"(?:hf|npm|gsk|dop_v1|shpat|lin_api)_[A-Za-z0-9]{30,}+|pypi-[\w-]{40,}+|SG\.[\w-]{16,}+\.[\w-]{16,}+",
-    r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",  # JWT
+    r"eyJ[\w-]{8,500}+\.[\w-]{8,}+\.[\w-]*+",  # JWT
 )
 # Also after a written `\n`, as inside a JSON string.
 _TOKEN = re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))(?:{'|'.join(_FORMS)})", re.A)
