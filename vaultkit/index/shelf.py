@@ -171,8 +171,13 @@ class Shelf:
                     self.store.put(*part, data)
                 self.store.commit(manifest)
                 self._seen, self._unsaved, self._failing = manifest, {}, False
+                return
         except OSError as error:
             self._warn(error)
+        # This process would not notice if a note in a segment that it has let go became protected.
+        self.erase(
+            {digests[CATALOGUE] for digests in self._seen or ()} - {each.name for each in self.segments}
+        )
 
     def erase(self, names: set[str]) -> None:
         """Removes segments' files ahead of the commit, which a full disk or a crash could prevent."""
