@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vaultkit.audit.recase import corrected, recase
-from vaultkit.audit.recovery import committed
+from vaultkit.audit.recovery import place_in_repository
 from vaultkit.audit.survey import Survey
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.notes.canvas import parse_canvas
@@ -64,7 +64,7 @@ def make_patch(snapshot: Snapshot, manifest: Mapping[str, Any]) -> Patch:
         del changes[path], mended[path]
     # In a subfolder of a repository, git guesses that a path which starts with that folder's name is
     # from the repository's root. Git's own header, with such paths, leaves it nothing to guess.
-    prefix = committed(survey.gate).prefix if changes else ""
+    prefix = place_in_repository(survey.gate) if changes else ""
     if not any(path.startswith(prefix) for path in changes):
         prefix = ""
     data = b"".join(_diff(prefix, survey.files[path].spelling, *change) for path, change in changes.items())

@@ -23,20 +23,23 @@ _BACK_UP = "Commit or back up first, and restore from version control or that ba
 
 class Commit(NamedTuple):
     id: str
-    prefix: str  # the vault's folder in the repository, with its `/`
     blobs: dict[str, tuple[str, str]]  # path in NFC -> as git spells it, its blob's id
 
 
 def committed(gate: Gate) -> Commit:
     """The vault at HEAD. Empty without git, a repository or a commit."""
-    place = _git(gate, "rev-parse", "--show-prefix", "--verify", "HEAD^{commit}")
-    prefix, _, commit = place.removesuffix("\n").rpartition("\n")
+    commit = _git(gate, "rev-parse", "--verify", "HEAD^{commit}").strip()
     blobs = {}
     for entry in _git(gate, "ls-tree", "-r", "-z", commit).split("\0") if commit else ():
         facts, _, path = entry.partition("\t")
         if facts.startswith("100"):  # a regular file
             blobs[normalize("NFC", path)] = path, facts.split()[2]
-    return Commit(commit, prefix, blobs)
+    return Commit(commit, blobs)
+
+
+def place_in_repository(gate: Gate) -> str:
+    """The vault's folder with its `/`. Empty at the root of a repository, and outside one."""
+    return _git(gate, "rev-parse", "--show-prefix").removesuffix("\n")
 
 
 def _git(gate: Gate, *arguments: str) -> str:

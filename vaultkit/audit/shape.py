@@ -34,6 +34,7 @@ class Graph(NamedTuple):
 class Shape(NamedTuple):
     folders: list[Folder]  # the largest, in the order of a tree
     folders_left_out: int
+    needs_policy: bool  # none was chosen, and the default one excludes most notes
     between_folders: Graph
     between_notes: Graph
 
@@ -52,6 +53,7 @@ def shape_of(snapshot: Snapshot) -> Shape:
     return Shape(
         rows,
         len(largest) - len(rows),
+        snapshot.mostly_unmatched,
         _between_folders(survey, {"", *largest[:_MOST_FOLDERS]}),
         _between_notes(survey),
     )

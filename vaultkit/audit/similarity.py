@@ -7,8 +7,9 @@ filtering). Template text is common, so it is in nobody's prefix, and notes that
 import hashlib
 import math
 import unicodedata
+from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -26,6 +27,7 @@ _ASCII_WORDS = bytes(
 )
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SLACK = 1e-9  # rounding must never make a filter stricter than the rule
+_PARITY_BITS = 1_024
 _MOST_REMEMBERED = 500_000
 
 
@@ -80,39 +82,51 @@ def jaccard(first: Shingles, second: Shingles) -> float:
 def clusters(sets: Sequence[Shingles], lengths: Sequence[int], threshold: float) -> list[list[int]]:
     """The groups of positions that are joined by pairs of like length and enough similarity."""
     sizes, chars = np.array([len(each) for each in sets]), np.array(lengths)
-    common, counts = _repeated(sets)
-    if not len(common):
-        return []
     labels = np.arange(len(sets))
-    shareable = np.zeros(len(sets), np.intp)
-    holders: defaultdict[int, list[int]] = defaultdict(list)
+    parities = np.zeros((len(sets), _PARITY_BITS // 64), np.uint64)
+    for this, others in _candidates(sets, threshold):
+        parities[this] = _parity(sets[this])
+        ratios = np.minimum(chars[others], chars[this]) / np.maximum(chars[others], chars[this])
+        # Each bit that differs takes a shingle that only one of the two has.
+        unshared = np.bitwise_count(parities[others] ^ parities[this]).sum(axis=1)
+        allowed = (1 - threshold) / (1 + threshold) * (sizes[others] + sizes[this]) + _SLACK
+        pending = others[(unshared <= allowed) & (ratios >= LENGTH_RATIO)]
+        while len(pending):
+            other, pending = pending[0], pending[1:]
+            if jaccard(sets[this], sets[other]) >= threshold:
+                labels[labels == labels[this]] = labels[other]
+                pending = pending[labels[pending] != labels[this]]
+    groups: defaultdict[int, list[int]] = defaultdict(list)
+    for position, label in enumerate(labels.tolist()):
+        groups[label].append(position)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _candidates(sets: Sequence[Shingles], threshold: float) -> Iterator[tuple[int, NDArray[np.intp]]]:
+    """Each set that could be like another, with the earlier ones whose prefix meets its own."""
+    common, counts = _repeated(sets)
+    holders: defaultdict[int, array[int]] = defaultdict(lambda: array("i"))
     # Smallest first: a set then meets only larger ones later, and can be filed under a shorter prefix.
-    for this in np.argsort(sizes, kind="stable").tolist():
+    for this in sorted(range(len(sets)), key=lambda at: len(sets[at])) if len(common) else ():
         size = len(sets[this])
         places = common.searchsorted(sets[this])
         places = places[common.take(places, mode="clip") == sets[this]]
-        shareable[this] = len(places)
         # The shingles that no other text has are the rarest of all, and use up that much of the prefix.
         probed = len(places) - math.ceil(threshold * size - _SLACK) + 1
         if probed <= 0 or not size:
             continue
         filed = len(places) - math.ceil(2 * threshold / (1 + threshold) * size - _SLACK) + 1
         prefix = places[np.argsort(counts[places], kind="stable")[:probed]].tolist()
-        others = np.fromiter(set().union(*(holders.get(place, ()) for place in prefix)), np.intp)
-        needed = threshold / (1 + threshold) * (sizes[others] + size) - _SLACK
-        ratios = np.minimum(chars[others], chars[this]) / np.maximum(chars[others], chars[this])
-        others = others[(np.minimum(shareable[others], len(places)) >= needed) & (ratios >= LENGTH_RATIO)]
-        while len(others):
-            other, others = others[0], others[1:]
-            if jaccard(sets[this], sets[other]) >= threshold:
-                labels[labels == labels[this]] = labels[other]
-                others = others[labels[others] != labels[this]]
+        met = np.frombuffer(b"".join([holders[place] for place in prefix if place in holders]), np.intc)
+        yield this, np.flatnonzero(np.bincount(met))
         for place in prefix[: max(filed, 0)]:
             holders[place].append(this)
-    groups: defaultdict[int, list[int]] = defaultdict(list)
-    for position, label in enumerate(labels.tolist()):
-        groups[label].append(position)
-    return [group for group in groups.values() if len(group) > 1]
+
+
+def _parity(shingles: Shingles) -> NDArray[np.uint64]:
+    """One bit for each bucket of hashes: whether an odd number of the shingles fall in it."""
+    buckets = (shingles % np.uint64(_PARITY_BITS)).astype(np.intp)
+    return np.packbits(np.bincount(buckets, minlength=_PARITY_BITS) & 1).view(np.uint64)
 
 
 def _repeated(sets: Sequence[Shingles]) -> tuple[Shingles, NDArray[np.intp]]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from posixpath import commonpath
 from typing import Literal, NamedTuple
 
 from vaultkit.audit.survey import Survey
@@ -15,6 +16,7 @@ from vaultkit.policy.paths import name_of
 Basis = Literal["moved", "alias", "title", "extension", "spelling", "slug", "nesting"]
 
 _MOST = 3
+_MOST_WEIGHED = 100
 _LIKENESS = 85  # rapidfuzz's ratio: one slip in seven letters
 _NOT_WORD = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d+")
@@ -79,18 +81,23 @@ class Suggester:
     def _spellings(self) -> _Spellings:
         return _Spellings(self._tables["spelling"])
 
-    def files(self, target: str) -> list[Suggestion]:
+    def files(self, target: str, source: str) -> list[Suggestion]:
+        """Of several files with a name, those nearest to the link come first."""
         name = fold(name_of(target.rstrip("/"))[:MAX_HEADING_CHARS])
         if name not in self._known:
             self._known[name] = self._files(name)
-        return self._known[name]
+
+        def distance(suggestion: Suggestion) -> int:
+            return -len(commonpath([suggestion.path, source]))
+
+        return sorted(self._known[name], key=distance)[:_MOST]
 
     def _files(self, name: str) -> list[Suggestion]:
         for basis, table in self._tables.items():
             key = self._spellings.nearest(_squeezed(name)) if basis == "spelling" else name
             if key and key in table:
                 paths = sorted(table[key], key=lambda path: (self._survey.tier(path), len(path), path))
-                return [Suggestion(path, None, basis) for path in paths[:_MOST]]
+                return [Suggestion(path, None, basis) for path in paths[:_MOST_WEIGHED]]
         return []
 
 

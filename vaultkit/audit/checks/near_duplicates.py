@@ -9,6 +9,8 @@ from vaultkit.audit.places import quoted
 from vaultkit.audit.similarity import MIN_CHARS, Shingler, clusters, jaccard
 from vaultkit.audit.survey import Survey
 
+_CROWD = 5
+
 
 def check(survey: Survey) -> Iterator[Finding]:
     # Exact copies count as one text: on their own they are another kind of finding.
@@ -29,12 +31,14 @@ def check(survey: Survey) -> Iterator[Finding]:
         keep, why = choose(survey, paths)
         similarity = {path: round(jaccard(members[path], members[keep]), 3) for path in paths if path != keep}
         low, high = f"{min(similarity.values()):.0%}", f"{max(similarity.values()):.0%}"
+        templated = len(cluster) >= _CROWD
         yield Finding(
             "near-duplicate",
             "warning",
-            "medium",
+            "low" if templated else "medium",
             paths,
             f"{len(paths):,} notes share {low if low == high else f'{low} to {high}'} of their text. "
-            f"If you merge them, keep {quoted(keep)}: {why}.",
+            f"If you merge them, keep {quoted(keep)}: {why}."
+            + (" So many may only share a template." if templated else ""),
             {"keep": keep, "similarity": similarity, "inboundLinks": inbound_counts(survey, paths)},
         )

@@ -26,7 +26,7 @@ def check(survey: Survey) -> Iterator[Finding]:
         path, target, fragment = links[0].path, details["target"], details["fragment"]
         if path is None:
             what, reason = "file", f"No file matches {quoted(target)}."
-            suggestions = suggester.files(target)
+            suggestions = suggester.files(target, source)
         else:
             what = "block" if fragment.lstrip("# ").startswith("^") else "heading"
             reason = f"{quoted(path)} has no {what} {quoted(fragment)}."

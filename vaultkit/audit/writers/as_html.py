@@ -15,6 +15,7 @@ from vaultkit.audit.writers.ring import markup, ring
 from vaultkit.policy.tiers import Tier
 
 _SHOWN_TIERS = [tier for tier in Tier if tier is not Tier.PROTECTED]
+_NO_POLICY = "No policy has been chosen, so most notes count as excluded; run <code>vaultkit init</code>."
 
 
 def to_html(report: Entry, shape: Shape) -> str:
@@ -43,6 +44,7 @@ def to_html(report: Entry, shape: Shape) -> str:
         legend="".join(f'<span class="key {tier.label}">{tier.label}</span>' for tier in _SHOWN_TIERS),
         folders="".join(map(_folder, shape.folders)),
         left_out=f"{counted(left_out, 'smaller folder')} not shown." if left_out else "",
+        advice=_NO_POLICY if shape.needs_policy else "",
         between_folders=ring(shape.between_folders, "note", "Links between folders"),
         between_notes=ring(shape.between_notes, "linking file", "Links between the most linked notes"),
         warnings=_warnings(report["warnings"]),

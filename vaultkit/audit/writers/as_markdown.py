@@ -6,7 +6,7 @@ from pathlib import PurePath
 from vaultkit.audit.writers.groups import CONTROLS, Entry, caution, headline, sections
 
 # Markdown's and Obsidian's own marks, and what GitHub would turn into a link, a mention or an emoji.
-_ACTIVE = re.compile(r"[\\`*_{}\[\]<>#|!~$%&=^@]|:(?=\S)|(?<=www)\.", re.I)
+_ACTIVE = re.compile(r"[\\`*_{}\[\]<>#|!~$&=^@]|%(?=%)|(?<=%)%|:(?=\S)|(?<=www)\.", re.I)
 _BACKTICKS = re.compile("`+")
 
 
@@ -23,12 +23,11 @@ def to_markdown(report: Entry) -> str:
         lines += [f"## {part.kind} ({part.severity})", ""]
         for group in part.groups:
             places = [_code(f"{path}:{line}" if line else path) for path, line in group.places()]
-            # An item never starts with a note's own text, which could open a list or a heading.
             if len(places) == 1:
                 lines.append(f"- {places[0]}: {_text(group.title)}")
             else:
                 lines += [
-                    f"- **{len(places):,} files.** {_text(group.title)}",
+                    f"- {_text(group.title)}",
                     *(f"  - {each}" for each in places),
                 ]
         lines.append("")

@@ -1,7 +1,6 @@
 """The order in which people read findings: the worst kind first, and like findings together."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -11,11 +10,11 @@ Entry = Mapping[str, Any]
 
 # Also line breaks, and the overrides that make text read in another order.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_FOLDER_CROWD = 4  # fewer orphans than this in a folder read better one by one
+_CROWD = 3  # fewer findings with one reason read better one by one
 
 
 class Group(NamedTuple):
-    """Links to one missing target, or the unlinked files of one folder, or a single finding."""
+    """Links to one missing target, or findings with one reason, or a single finding."""
 
     title: str
     findings: list[Entry]
@@ -35,26 +34,32 @@ class Section(NamedTuple):
 
 
 def sections(report: Entry) -> list[Section]:
-    found: defaultdict[tuple[int, str], defaultdict[str, list[Entry]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    found: dict[tuple[int, str], dict[tuple[str, str], list[Entry]]] = {}
     for finding in report["findings"]:
-        key = finding["details"].get("group") or finding["id"]
-        found[SEVERITIES.index(finding["severity"]), finding["kind"]][key].append(finding)
+        of_kind = found.setdefault((SEVERITIES.index(finding["severity"]), finding["kind"]), {})
+        of_kind.setdefault(_likeness(finding), []).append(finding)
     result = []
-    for (rank, kind), by_key in sorted(found.items()):
-        groups = [group for key, members in by_key.items() for group in _groups(kind, key, members)]
+    for (rank, kind), alike in sorted(found.items()):
+        groups = [group for (key, _), members in alike.items() for group in _groups(kind, key, members)]
         groups.sort(key=lambda group: -len(group.findings))
-        result.append(Section(SEVERITIES[rank], kind, sum(map(len, by_key.values())), groups))
+        result.append(Section(SEVERITIES[rank], kind, sum(map(len, alike.values())), groups))
     return result
 
 
+def _likeness(finding: Entry) -> tuple[str, str]:
+    group = finding["details"].get("group", "")
+    if finding["kind"] == "broken-reference":
+        return group, finding["confidence"]
+    return group, finding["id"] if finding["paths"][1:] else finding["reason"]
+
+
 def _groups(kind: str, key: str, members: list[Entry]) -> list[Group]:
+    reason = members[0]["reason"]
     if len(members) > 1 and kind == "broken-reference":
-        return [Group(f"{members[0]['reason']} {counted(len(members), 'file')} link to it.", members)]
-    if len(members) >= _FOLDER_CROWD:
-        folder = "the vault's root" if key == "/" else key
-        return [Group(f"{counted(len(members), 'file')} in {folder}, each: {members[0]['reason']}", members)]
+        return [Group(f"{reason} {len(members):,} files link to it.", members)]
+    if len(members) >= _CROWD:
+        folder = " in the vault's root" if key == "/" else key and f" in {key}"
+        return [Group(f"{len(members):,} files{folder}, each: {reason}", members)]
     return [Group(member["reason"], [member]) for member in members]
 
 

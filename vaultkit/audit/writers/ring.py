@@ -9,9 +9,9 @@ from vaultkit.audit.finding import counted
 from vaultkit.audit.shape import Graph
 from vaultkit.audit.writers.groups import CONTROLS
 
-_RADIUS = 170
+_RADIUS = 155
 _EXTENT = 350
-_LABEL_CELLS = 24
+_LABEL_CELLS = 20
 
 
 def markup(text: str) -> str:
