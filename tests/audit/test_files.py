@@ -31,6 +31,24 @@ def test_orphans(find):
     ]
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "named"),
+    [
+        ("a/My pic.png", "    ![[my pic.PNG#right]]", True),
+        ("a/My pic.png", "```leaflet\nimage: a/My pic.png\n```", True),
+        ("a/pic.png", "epic.png", False),
+        ("a/Plan.md", '---\nup: "[[a/Plan|x]]"\nbad: [\n---\n', True),
+        ("a/Plan.md", "The plan is `[[Plans]]`", False),
+    ],
+)
+def test_an_orphan_that_is_named_outside_a_link_is_doubtful(find, path, text, named):
+    found = find({path: "", "Z.md": text}, "orphan-note", "orphan-asset")
+    [orphan] = [each for each in found if each["paths"] == [path]]
+    assert (orphan["confidence"], orphan["details"]["namedBy"]) == (
+        ("low", "Z.md") if named else ("medium", None)
+    )
+
+
 def test_a_damaged_canvas_makes_orphans_doubtful(find):
     [finding] = find({"A.md": "", "B.canvas": '{"nodes": [{"file": "A.md"'}, "orphan-note")
     assert (finding["confidence"], finding["details"]["unread"]) == ("low", "files with warnings")

@@ -91,7 +91,7 @@ def audit(
 
     It covers every tier, opens no protected file and changes nothing.
 
-    Example: vaultkit audit --vault ~/Notes --output audit.html
+    Example: vaultkit audit --vault ~/Notes --output ~/audit.html
     """
     if file and format == "text":
         raise typer.BadParameter(

@@ -71,7 +71,7 @@ def show_report(report: dict[str, Any], saved: Path | None, at_length: bool) -> 
         )
     if hidden := report["summary"]["findings"] - shown:
         narrower = "" if at_length else "--only KIND for more of one kind, or "
-        remarks.append(f"{hidden:,} not shown. Use {narrower}--output audit.html for them all.")
+        remarks.append(f"{hidden:,} not shown. Use {narrower}--output ~/audit.html for them all.")
     if any(remarks):
         console.print("\n" + "\n".join(filter(None, remarks)), style="dim")
 

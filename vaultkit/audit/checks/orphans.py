@@ -1,28 +1,34 @@
 """Files that no other file links to."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from vaultkit.audit.finding import Confidence, Finding
+from vaultkit.audit.places import quoted
 from vaultkit.audit.survey import Survey
 from vaultkit.config.folding import fold
 from vaultkit.config.settings import CONFIG_NAME
-from vaultkit.notes.values import leaves
-from vaultkit.policy.paths import kind_of
+from vaultkit.policy.paths import kind_of, name_of
 
 _USED_BY_TOOLS = (CONFIG_NAME, "publish.css", "publish.js")
+_BRACKETED = re.compile(r"\[\[([^\[\]|#\\\n]{1,500})")
 
 
 def check(survey: Survey) -> Iterator[Finding]:
     schemas = {fold(path) for path in survey.settings.page_schemas.values()}
-    named = _named_in_properties(survey)
-    for path in survey.audited:
-        if path in survey.inbound or fold(path) in schemas or path.rpartition("/")[2] in _USED_BY_TOOLS:
-            continue
+    orphans = [
+        path
+        for path in survey.audited
+        if not (path in survey.inbound or fold(path) in schemas or path.rpartition("/")[2] in _USED_BY_TOOLS)
+    ]
+    named = _mentions(survey, orphans) if orphans else {}
+    for path in orphans:
         is_note = kind_of(path) == "markdown"
         reason = "No other file links to it." if is_note else "No note or canvas links to it or embeds it."
         confidence: Confidence = "low" if survey.unread or path in named else "medium"
         if path in named:
-            reason += " A property gives its name, which a plugin may follow."
+            reason += f" {quoted(named[path])} has its name, though not as a link, and may still need it."
         if survey.unread:
             reason += f" {survey.unread.capitalize()} went unread, and one of them may use it."
         details = {
@@ -35,12 +41,28 @@ def check(survey: Survey) -> Iterator[Finding]:
         )
 
 
-def _named_in_properties(survey: Survey) -> dict[str, str]:
-    """`cover: photo.png` is no link to Obsidian, but themes and plugins show the file."""
+def _mentions(survey: Survey, orphans: list[str]) -> dict[str, str]:
+    """A note that names each orphan where Obsidian sees no link: `cover: photo.png`, a plugin's code block,
+    frontmatter with a slip in it, or an embed that is indented too far."""
+    by_name: defaultdict[str, list[str]] = defaultdict(list)
+    for path in orphans:
+        by_name[name_of(path).lower()].append(path)
+    attachments = [name_of(path).lower() for path in orphans if kind_of(path) != "markdown"]
+    lengths = {len(name) for name in attachments}
+    # One search for the few extensions is far quicker than a search for each name.
+    extensions = {re.escape(name.rpartition(".")[2]) for name in attachments if "." in name}
+    ending = re.compile(rf"\.(?i:{'|'.join(extensions)})\b") if extensions else None
     named: dict[str, str] = {}
     for source, note in survey.notes.items():
-        for value in leaves(note.card.properties):
-            path = survey.resolve(value, source) if isinstance(value, str) and "." in value[-8:] else None
-            if path and path != source:
-                named.setdefault(path, source)
+        text = f"\n{note.frontmatter or ''}\n{survey.body(source)}"
+        names = [name_of(target.strip()) for target in _BRACKETED.findall(text)]
+        for match in ending.finditer(text) if ending else ():
+            starts = (match.end() - length for length in lengths)
+            names += [text[at : match.end()] for at in starts if at > 0 and not text[at - 1].isalnum()]
+        for name in by_name.keys() & {name.lower() for name in names}:
+            for path in by_name.pop(name):
+                if path == source:
+                    by_name[name].append(path)
+                else:
+                    named[path] = source
     return named
