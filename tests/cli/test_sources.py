@@ -113,6 +113,15 @@ def test_the_audit_and_a_context_pack_tell_moved_from_changed(cited):
     assert seen() == ([("warning", "changed")], True)
 
 
+@pytest.mark.parametrize(
+    ("flags", "code"),
+    [([], 0), (["--only", "stale-citation"], 1), (["--only", "orphan-note,stale-citation"], 1)],
+)
+def test_citations_that_are_asked_for_by_name_need_a_repository(cited, capsys, flags, code):
+    assert run(["audit", "--vault", str(cited / "notes"), "--fail-on", "warning", *flags]) == code
+    assert "--repo" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("linked", [False, True])
 def test_the_audit_works_as_a_pre_commit_hook(cited, tmp_path, linked):
     hook = cited / ".git/hooks/pre-commit"

@@ -41,7 +41,7 @@ def audit(
             if value is not None
         }
         settings = snapshot.settings.audit._replace(**checked)
-        kinds = _chosen(only, skip, settings)
+        kinds = _chosen(only, skip, settings, has_repo=snapshot.settings.repo is not None)
     except ConfigError as error:
         raise RequestError(str(error)) from None
     survey = Survey(snapshot, settings)
@@ -77,7 +77,7 @@ def audit(
     }
 
 
-def _chosen(only: Sequence[str], skip: Sequence[str], settings: AuditSettings) -> set[str]:
+def _chosen(only: Sequence[str], skip: Sequence[str], settings: AuditSettings, has_repo: bool) -> set[str]:
     """Asking for a kind by name overrides the `skip` setting."""
 
     def named(kinds: Sequence[str], argument: str) -> set[str]:
@@ -86,6 +86,9 @@ def _chosen(only: Sequence[str], skip: Sequence[str], settings: AuditSettings) -
     kinds = (named(only, "only") or set(KINDS).difference(settings.skip)) - named(skip, "skip")
     if not kinds:
         raise ConfigError("Every kind of finding is skipped, so nothing would be checked; skip fewer.")
+    # A hook that forgot the flag would otherwise pass for ever.
+    if only and "stale-citation" in kinds and not has_repo:
+        raise ConfigError("stale-citation needs the code; name its repository with --repo or VAULTKIT_REPO.")
     return kinds
 
 
