@@ -9,6 +9,7 @@ from vaultkit.config.settings import AuditSettings
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.links.graph import resolve_all
 from vaultkit.links.resolve import Resolver
+from vaultkit.notes import lifecycle
 from vaultkit.notes.limits import MAX_NOTE_BYTES
 from vaultkit.notes.model import Canvas, Note, Reference
 from vaultkit.policy.gate import VaultFile
@@ -122,10 +123,19 @@ class Survey:
     def _whole_resolver(self) -> Resolver:
         return Resolver([*self.files, *self._protected]) if self._protected else self.resolver
 
-    def resolve(self, target: str, source: str) -> str | None:
+    def _resolve(self, target: str, source: str) -> str | None:
         """The file that Obsidian would open, unless it is protected."""
         path = self._whole_resolver.resolve(target, source).path
         return path if path in self.files else None
+
+    @cached_property
+    def replacements(self) -> dict[str, set[str]]:
+        """For each superseded or deprecated note, the visible notes that replace it; there may be none."""
+        snapshot = self.snapshot
+        cards = (
+            (snapshot.paths[note], snapshot.card(note)) for note in snapshot.with_key("has", "succession")
+        )
+        return lifecycle.replacements(cards, self._resolve)
 
     @cached_property
     def links(self) -> list[Link]:

@@ -1,12 +1,15 @@
 """What a note's properties say of its age and its successors."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
+from typing import TypeVar
 
 from vaultkit.notes.linktext import parse_link
 from vaultkit.notes.model import Card
 from vaultkit.notes.values import moment_of, text_of, values_of
+
+Key = TypeVar("Key")  # a note's path or number
 
 _RETIRED = re.compile(r"\W*+(?:superseded|deprecated)\b", re.IGNORECASE)  # also "Superseded by ADR-7"
 # What a template holds until there is something to name.
@@ -23,6 +26,26 @@ def successors(card: Card) -> list[str]:
 
 def predecessors(card: Card) -> list[str]:
     return _targets(card, "supersedes")
+
+
+def replacements(
+    cards: Iterable[tuple[Key, Card]], resolve: Callable[[str, Key], Key | None]
+) -> dict[Key, set[Key]]:
+    """For each note that is no longer in force, the notes that replace it; there may be none.
+
+    `resolve` gives the note that a link target in a note means, among those that the caller may see.
+    """
+    found: dict[Key, set[Key]] = {}
+
+    def others(targets: list[str], note: Key) -> set[Key]:
+        return {other for target in targets if (other := resolve(target, note)) is not None} - {note}
+
+    for note, card in cards:
+        if (targets := successors(card)) or is_retired(card):
+            found.setdefault(note, set()).update(others(targets, note))
+        for old in others(predecessors(card), note):
+            found.setdefault(old, set()).add(note)
+    return found
 
 
 def _targets(card: Card, name: str) -> list[str]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from vaultkit.audit.finding import Finding, counted
 from vaultkit.audit.places import quoted
-from vaultkit.audit.succession import replacements
 from vaultkit.audit.survey import Link, Survey
 from vaultkit.notes.model import Heading, Note
 from vaultkit.notes.sections import find_block, find_heading, heading_path
@@ -16,7 +15,7 @@ _MOST_NAMED = 3
 
 def check(survey: Survey) -> Iterator[Finding]:
     # An old version of an imported document needs no citing; its successor does.
-    retired = replacements(survey)
+    retired = survey.replacements
     sources = [path for path in survey.notes if survey.tier(path) is Tier.SOURCE and path not in retired]
     citing: defaultdict[str | None, list[Link]] = defaultdict(list)
     for link in survey.links if sources else ():

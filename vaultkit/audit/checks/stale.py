@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from vaultkit.audit.finding import Finding, Severity, counted
-from vaultkit.audit.succession import replacements
 from vaultkit.audit.survey import Survey
 from vaultkit.notes.lifecycle import overdue
 from vaultkit.policy.tiers import Tier
@@ -12,7 +11,7 @@ _WORK_LISTS = ("state.md", "tasks.md", "task.md", "todo.md")
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    retired = replacements(survey)
+    retired = survey.replacements
     today, now = survey.now.date(), survey.now.timestamp()
     for path, note in survey.notes.items():
         if path not in retired and (why := overdue(note.card, survey.settings.review_days, today)):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from vaultkit.audit.finding import Finding
 from vaultkit.audit.places import place, quoted
-from vaultkit.audit.succession import replacements
 from vaultkit.audit.survey import Link, Survey
 from vaultkit.notes.values import property_name
 from vaultkit.policy.tiers import Tier
@@ -15,7 +14,7 @@ _DISOWNING = ("supersedes", "superseded_by", "contradicts")
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    retired = replacements(survey)
+    retired = survey.replacements
     found: defaultdict[tuple[str, str], list[Link]] = defaultdict(list)
     for link in survey.links if retired else ():
         if (
