@@ -19,6 +19,7 @@ def test_orphans(find):
         **dict.fromkeys(["html.png", "defined.png", "card.png", "cover.png", "unused.png", "Part.md"], ""),
         "Self.md": '---\ncover: cover.png\n---\n[[Self]] [[Part#X]] [[B.canvas]] <img src="html.png">\n\n[a]: defined.png',
         "B.canvas": json.dumps({"nodes": [{"type": "file", "file": "card.png"}]}),
+        "Unlinked.canvas": "{}",
     }
     found = [
         (each["kind"], *each["paths"], each["confidence"])

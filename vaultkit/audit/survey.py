@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from vaultkit.config.settings import AuditSettings
+from vaultkit.config.folding import fold
+from vaultkit.config.settings import CONFIG_NAME, AuditSettings
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.links.graph import resolve_all
 from vaultkit.links.resolve import Resolver
@@ -20,6 +21,7 @@ from vaultkit.policy.tiers import Tier
 Status = Literal["resolved", "case-mismatch", "ambiguous", "broken", "protected"]
 
 _MOST_KEPT_CHARS = 64 * 2**20
+_USED_BY_TOOLS = (CONFIG_NAME, "publish.css", "publish.js")
 
 
 class Link(NamedTuple):
@@ -202,6 +204,11 @@ class Survey:
     def audited(self) -> list[str]:
         """The files that findings may be about. A check that compares files compares these."""
         return [path for path in self.files if not self.is_ignored(path)]
+
+    def is_used_by_tools(self, path: str) -> bool:
+        """Whether a program reads the file by its path, so that it is needed though nothing links to it."""
+        schemas = self.settings.page_schemas.values()
+        return path.rpartition("/")[2] in _USED_BY_TOOLS or any(fold(path) == fold(each) for each in schemas)
 
     def is_protected(self, path: str) -> bool:
         return path in self._marked or self.gate.is_protected(path)

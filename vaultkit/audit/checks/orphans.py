@@ -7,20 +7,17 @@ from collections.abc import Iterator
 from vaultkit.audit.finding import Confidence, Finding
 from vaultkit.audit.places import quoted
 from vaultkit.audit.survey import Survey
-from vaultkit.config.folding import fold
-from vaultkit.config.settings import CONFIG_NAME
 from vaultkit.policy.paths import kind_of, name_of
 
-_USED_BY_TOOLS = (CONFIG_NAME, "publish.css", "publish.js")
 _BRACKETED = re.compile(r"\[\[([^\[\]|#\\\n]{1,500})")
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    schemas = {fold(path) for path in survey.settings.page_schemas.values()}
+    # A canvas is no attachment: it is drawn by hand and opened directly, so having no link says nothing.
     orphans = [
         path
         for path in survey.audited
-        if not (path in survey.inbound or fold(path) in schemas or path.rpartition("/")[2] in _USED_BY_TOOLS)
+        if not (path in survey.inbound or kind_of(path) == "canvas" or survey.is_used_by_tools(path))
     ]
     named = _mentions(survey, orphans) if orphans else {}
     for path in orphans:
