@@ -21,6 +21,28 @@ def test_the_copy_to_keep_goes_by_tier_then_links_then_name(find):
     assert kept == ["deep/er/A1.md", "Linked B.md", "long/way/C.png"]
 
 
+def test_the_settings_are_kept_before_a_copy_in_a_higher_tier(find):
+    files = dict.fromkeys(
+        ["vaultkit.toml", "wiki/example.toml", "wiki/vaultkit.toml"], 'protected = ["private"]'
+    )
+    [finding] = find(files, "exact-duplicate", policy="curated")
+    assert finding["details"]["keep"] == "vaultkit.toml"
+
+
+@pytest.mark.parametrize(("kind", "more"), [("exact-duplicate", ""), ("near-duplicate", " more")])
+def test_links_to_the_copies_that_would_go_are_mentioned(find, kind, more):
+    [finding] = find({"A.md": TEXT, "Archive/B.md": TEXT + more, "C.md": "[[A]]"}, kind)
+    assert "break" not in finding["reason"]
+    [finding] = find({"D.md": "[[B]]"}, kind)
+    assert finding["reason"].endswith("may break links in 1 file.")
+
+
+def test_notes_that_differ_are_not_said_to_share_everything(find):
+    text = " ".join(f"word{number}" for number in range(5_000))
+    [finding] = find({"A.md": text, "B.md": f"{text} Never deploy on Fridays."}, "near-duplicate")
+    assert "share 99% of" in finding["reason"]
+
+
 @pytest.mark.parametrize(
     ("ending", "text"),
     [("md", ""), ("md", "\n"), ("md", "---\na: b\n---\n## Log\n- [ ] \n"), ("canvas", "{}"), ("png", "")],

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from vaultkit.audit.finding import Finding
 from vaultkit.audit.keeping import choose, inbound_counts
-from vaultkit.audit.places import quoted
 from vaultkit.audit.survey import Survey
 
 _PROSE = re.compile(r"^(?!#{1,6}(?:\s|$)).*?[^\W_]", re.M)
@@ -31,8 +30,8 @@ def check(survey: Survey) -> Iterator[Finding]:
             )
             yield Finding("exact-duplicate", "info", "low", tuple(paths), reason, {**details, "keep": None})
         else:
-            keep, why = choose(survey, paths)
-            reason = f"{len(paths):,} files have the same bytes. Keep {quoted(keep)}: {why}."
+            keep, advice = choose(survey, paths)
+            reason = f"{len(paths):,} files have the same bytes. Keep {advice}"
             yield Finding(
                 "exact-duplicate", "warning", "high", tuple(paths), reason, {**details, "keep": keep}
             )

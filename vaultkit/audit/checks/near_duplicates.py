@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from vaultkit.audit.finding import Finding
 from vaultkit.audit.keeping import choose, inbound_counts
-from vaultkit.audit.places import quoted
 from vaultkit.audit.similarity import MIN_CHARS, Shingler, clusters, jaccard
 from vaultkit.audit.survey import Survey
 
@@ -28,9 +27,10 @@ def check(survey: Survey) -> Iterator[Finding]:
     for cluster in clusters(sets, lengths, survey.settings.near_threshold):
         members = {path: sets[position] for position in cluster for path in owners[position]}
         paths = tuple(sorted(members))
-        keep, why = choose(survey, paths)
-        similarity = {path: round(jaccard(members[path], members[keep]), 3) for path in paths if path != keep}
-        low, high = f"{min(similarity.values()):.0%}", f"{max(similarity.values()):.0%}"
+        keep, advice = choose(survey, paths)
+        shares = {path: jaccard(members[path], members[keep]) for path in paths if path != keep}
+        similarity = {path: round(share, 3) for path, share in shares.items()}
+        low, high = _percent(min(shares.values())), _percent(max(shares.values()))
         templated = len(cluster) >= _CROWD
         yield Finding(
             "near-duplicate",
@@ -38,7 +38,12 @@ def check(survey: Survey) -> Iterator[Finding]:
             "low" if templated else "medium",
             paths,
             f"{len(paths):,} notes share {low if low == high else f'{low} to {high}'} of their text. "
-            f"If you merge them, keep {quoted(keep)}: {why}."
+            f"If you merge them, keep {advice}"
             + (" So many may only share a template." if templated else ""),
             {"keep": keep, "similarity": similarity, "inboundLinks": inbound_counts(survey, paths)},
         )
+
+
+def _percent(share: float) -> str:
+    """Never rounded up to 100%, which would say that removing one loses nothing."""
+    return f"{share if share == 1 else min(share, 0.99):.0%}"
