@@ -72,6 +72,16 @@ def test_changes_since_the_audit_are_flagged(make_vault):
     assert (item["changedSinceAudit"], item["actionConfidence"]) == (True, "low")
 
 
+def test_an_orphan_that_has_gained_a_link_is_flagged(make_vault):
+    root = make_vault({"A.md": "a", "b.png": "b", "c.png": "c"})
+    report = Vault(root).audit()
+    make_vault({"New.md": "[[A]] ![[b.png]]"})
+    assert [
+        (*each["paths"], each["actionConfidence"], each["changedSinceAudit"], "New.md" in each["reason"])
+        for each in items(root, report)
+    ] == [("A.md", "low", True, True), ("b.png", "low", True, True), ("c.png", "medium", False, False)]
+
+
 def test_a_prefix_given_to_review_is_preserved_and_not_opened(make_vault, opened):
     root = make_vault({"A.md": "same", "keep/B.md": "same"})
     commit(root)

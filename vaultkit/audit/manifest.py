@@ -5,6 +5,7 @@ from typing import Any
 from unicodedata import normalize
 
 from vaultkit.audit.kinds import KINDS
+from vaultkit.audit.places import quoted
 from vaultkit.audit.recovery import Recovery
 from vaultkit.audit.report import SCHEMA_VERSION, check_report, timestamp, vault_of
 from vaultkit.audit.survey import Survey
@@ -15,6 +16,7 @@ from vaultkit.index.snapshot import Snapshot
 
 _PRESERVED = ("protected_raw_evidence", "preserve")
 _HISTORICAL = ("historical_material", "preserve-or-review-in-place")
+_ORPHANS = ("orphan-note", "orphan-asset")
 
 
 def review(
@@ -73,6 +75,10 @@ class _Reviewer:
         if changed:
             confidence = "low"
             reason += " A file has changed or gone since the audit; audit again before you act."
+        # The orphan itself is unchanged when another file starts to use it.
+        if finding["kind"] in _ORPHANS and risk and (sources := self._survey.inbound.get(paths[0])):
+            confidence, changed = "low", True
+            reason += f" But {quoted(min(sources))} links to it now, so keep it."
         target, line = details.get("target"), details.get("line")
         return {
             "findingId": finding["id"],
