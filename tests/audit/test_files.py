@@ -88,6 +88,8 @@ def test_generated_output_needs_an_explicit_marker(find):
         "b.md": "---\ngenerated-by: tool\n---\n",
         "c.md": "<!-- AUTO-GENERATED: do not edit -->\n",
         "d.md": "# API\n> [!note] This file was generated from the code.\n",
+        "d2.md": "<!-- DO NOT EDIT: this file is generated. -->\n",
+        "d3.md": "**Warning:** auto-generated from the API.\n",
         "e.generated.md": "",
         "x/Generated/f.png": "",
     }

@@ -16,7 +16,7 @@ _FOLDER = re.compile(rf"(?:^|/)(_?{_WORD.pattern}|outputs?)/", re.I)
 _NAME = re.compile(rf"^{_WORD.pattern}(?=[-_.])|(?<=[-_.(]){_WORD.pattern}(?=\)?\.\w+$)", re.I)
 _AUTOMATICALLY = r"(?:auto(?:matically)?[- ]?generated|generated automatically)"
 _NOTICE = re.compile(
-    r"^(?:[> ]*+\[![\w-]+\])?[^\w\n]*+("
+    r"^(?:[> ]*+\[![\w-]+\])?[^\w\n]*+(?:(?:do not edit|note|warning)\b[^\w\n]*+)?("
     rf"this (?:file|note|page|document|report) (?:is|was|has been) (?:{_AUTOMATICALLY}|generated)\b"
     rf"|{_AUTOMATICALLY}(?= by\b| from\b| on\b| file\b| note\b|[^\w\n]*$|[.:,;] | [-–—] )"
     r"|generated (?:by|from)\b|(?<=@)generated\b|(?:code )?generated\b.{0,80}do not edit"
