@@ -29,7 +29,9 @@ def unpack(data: bytes) -> Arrays:
 
 def offsets(counts: Any) -> Ids:
     """Where each run starts, and where the last one ends."""
-    return np.concatenate(([0], np.cumsum(counts, dtype=np.intp)), dtype=np.intp)
+    starts = np.zeros(len(counts) + 1, np.intp)
+    np.add.accumulate(np.asarray(counts, np.intp), out=starts[1:])
+    return starts
 
 
 def joined(parts: list[NDArray[Any]], dtype: Any) -> NDArray[Any]:
@@ -39,7 +41,8 @@ def joined(parts: list[NDArray[Any]], dtype: Any) -> NDArray[Any]:
 def ranges(starts: Ids, ends: Ids) -> Ids:
     """Every number of each range, one range after another."""
     counts = ends - starts
-    numbers: Ids = np.repeat(starts - offsets(counts)[:-1], counts) + np.arange(counts.sum())
+    places = offsets(counts)
+    numbers: Ids = (starts - places[:-1]).repeat(counts) + np.arange(places[-1])
     return numbers
 
 

@@ -111,7 +111,7 @@ def untidy(segments: Sequence[Segment], listing: Listing) -> set[str]:
 
 def segment_size(notes: int) -> int:
     """Small segments make a purge cheap; few segments make a search cheap."""
-    return min(max(2_048, notes // 8), 10_000)
+    return min(max(4_096, notes // 6), 12_000)
 
 
 def fragmented(segments: Sequence[Segment]) -> set[str]:

@@ -24,13 +24,21 @@ from vaultkit.index.keys import word_keys
 from vaultkit.index.words import MAX_WORD_CHARS
 
 _FIELD = "text"
+_LONG = 64  # postings
 _BREAK = ""  # stands between fields in the word sequence, so that no phrase spans two
+
+
+class _Column(array):  # type: ignore[type-arg]
+    """Whoosh pickles an array number by number. This comes back as an array, from one string of bytes."""
+
+    def __reduce_ex__(self, _protocol: object) -> Any:
+        return array, (self.typecode, self.tobytes())
 
 
 class _WholeLists:
     """A Whoosh postings writer that keeps each list whole in its term's entry, to be read in one step."""
 
-    postings: tuple[list[int], list[int]]
+    postings: tuple[NDArray[np.uint32], NDArray[np.uint32]]
 
     def start_postings(self, _format: object, info: Any) -> None:
         self._info = info
@@ -38,7 +46,10 @@ class _WholeLists:
     def finish_postings(self) -> Any:
         slots, weights = self.postings
         self._info._df = len(slots)
-        self._info.set_inlined(slots, weights, ())
+        if len(slots) < _LONG:
+            self._info.set_inlined(slots.tolist(), weights.tolist(), ())
+        else:
+            self._info._inlined = _Column("I", slots.tobytes()), _Column("I", weights.tobytes()), ()
         return self._info
 
 
@@ -98,7 +109,10 @@ class PostingsWriter:
         starts = run_starts(packed >> np.uint64(8))
         totals = np.add.reduceat(packed & np.uint64(255), starts) if len(starts) else packed
         packed = packed[starts]
-        slots = packed >> np.uint64(8) & np.uint64(2**28 - 1)
+        slots, totals = (
+            (packed >> np.uint64(8) & np.uint64(2**28 - 1)).astype(np.uint32),
+            totals.astype(np.uint32),
+        )
         bounds = [*run_starts(packed >> np.uint64(36)).tolist(), len(packed)]
 
         whoosh = _whoosh()
@@ -108,7 +122,7 @@ class PostingsWriter:
         writer.start_field(_FIELD, whoosh)
         for word, (start, end) in zip(vocabulary[1:], pairwise(bounds), strict=True):
             writer.start_term(word.encode())
-            lists.postings = slots[start:end].tolist(), totals[start:end].tolist()
+            lists.postings = slots[start:end], totals[start:end]
             writer.finish_term()
         writer.finish_field()
         writer.close()
@@ -150,7 +164,7 @@ class Postings:
             if self._reader is None:
                 self._reader = self._open()
             slots, weights, _ = self._reader.term_info(_FIELD, word.encode()).inlined_postings()
-        return np.fromiter(slots, np.intp, len(slots)), np.fromiter(weights, np.float32, len(slots))
+        return np.array(slots, np.intp), np.array(weights, np.float32)
 
     def _open(self) -> Any:
         whoosh = _whoosh()

@@ -4,6 +4,7 @@ They are int8: a quarter of the memory, and a dot product of such rows is exact 
 does not depend on where its row stands or on how the BLAS library orders a sum.
 """
 
+import math
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -18,9 +19,11 @@ if TYPE_CHECKING:
 
 Vector = NDArray[np.int8]
 
-WORD_DIMENSIONS = 128  # a static model's dimensions come from a PCA, so the first ones say the most
+# For words and whole notes, of which a search reads thousands. A static model's dimensions come from a PCA,
+# so the first ones say the most.
+SHORT_DIMENSIONS = 128
 _BATCH = 1_024
-_BLOCK = 256  # rows widened to float32 at a time, to stay in the processor's cache
+_BLOCK = 512  # rows widened to float32 at a time, to stay in the processor's cache
 
 
 def inverse_norms(rows: Vector) -> Scores:
@@ -31,7 +34,7 @@ def inverse_norms(rows: Vector) -> Scores:
 
 def word_vectors(embedder: "Embedder", words: list[str]) -> tuple[Vector, Mask]:
     rows, usable = embedder.encode(words)
-    rows = rows[:, :WORD_DIMENSIONS]
+    rows = rows[:, :SHORT_DIMENSIONS]
     return rows, usable & rows.any(axis=1)
 
 
@@ -43,7 +46,7 @@ class VectorsWriter:
         nothing = np.zeros((0, embedder.dimensions), np.int8)
         self._slots: list[Ids] = []
         self._notes: list[Ids] = []
-        self._slot_rows, self._note_rows = [nothing], [nothing]
+        self._slot_rows, self._note_rows = [nothing], [nothing[:, :SHORT_DIMENSIONS]]
 
     def add(self, note: int, slot: int, text: str) -> None:
         if len(self._waiting) >= _BATCH and self._waiting[-1][0] != note:
@@ -59,6 +62,7 @@ class VectorsWriter:
         rows, (notes, slots, lengths) = rows[usable], columns[usable].T
         starts = run_starts(notes)
         sums = np.add.reduceat(rows * (inverse_norms(rows) * lengths.astype(np.float32))[:, None], starts)
+        sums = sums[:, :SHORT_DIMENSIONS]
         peaks = np.abs(sums).max(axis=1)
         self._slots.append(slots)
         self._slot_rows.append(rows)
@@ -94,25 +98,23 @@ class Table(NamedTuple):
     def cosines(self, query: Vector, chosen: Ids | None = None) -> Scores:
         """Between the query and each chosen row, or every row."""
         scales = self.scales if chosen is None else self.scales[chosen]
-        wide = query.astype(np.float32)
+        wide = query[: self.rows.shape[1]].astype(np.float32)
         products = np.empty(len(scales), np.float32)
         for start in range(0, len(scales), _BLOCK):
             block = slice(start, start + _BLOCK)
             rows = self.rows[block] if chosen is None else self.rows.take(chosen[block], axis=0)
             np.dot(rows.astype(np.float32), wide, out=products[block])
-        cosines: Scores = products * scales * inverse_norms(query[None])[0]
+        cosines: Scores = products * scales * np.float32(1 / math.sqrt(max(wide.dot(wide), 1)))
         return cosines
 
-    def similarities(self, queries: Vector, owners: Ids) -> Scores:
-        """Cosines, a row for each query and a column for each owner; 0 for an owner that has no vector."""
+    def products(self, queries: Scores, owners: Ids) -> Scores:
+        """Cosines times the query's length: a row for each query, and a column for each owner. 0 for no vector."""
         if not len(self.owners):
             return np.zeros((len(queries), len(owners)), np.float32)
         at = np.minimum(self.owners.searchsorted(owners), len(self.owners) - 1)
-        products = queries.astype(np.float32) @ self.rows.take(at, axis=0).astype(np.float32).T
-        cosines: Scores = (
-            products * (self.scales[at] * (self.owners[at] == owners)) * inverse_norms(queries)[:, None]
-        )
-        return cosines
+        products = queries @ self.rows.take(at, axis=0).astype(np.float32).T
+        scaled: Scores = products * (self.scales[at] * (self.owners[at] == owners))
+        return scaled
 
 
 class Vectors:

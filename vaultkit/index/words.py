@@ -2,6 +2,7 @@
 words' other forms in the vocabulary, so the index does not depend on anyone's choice of language."""
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 
 MAX_WORD_CHARS = 80
@@ -14,6 +15,8 @@ _UNSPACED = (
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not `\w`
 _LETTERS = f"(?:[^\\W_{_UNSPACED}]|[{_INDIC}])"
 _WORD = re.compile(f"{_LETTERS}++|[{_UNSPACED}]")
+_WORD_START = re.compile(f"(?<!{_LETTERS}){_LETTERS}++")
+_NOT_ASCII = re.compile("[^\x00-\x7f]+")
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # Latin and Greek accents, Hebrew and Arabic points, soft hyphens. The breve of й makes another letter.
 _ACCENTS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u0670\u00ad](?<!и\u0306)")
@@ -28,10 +31,25 @@ _CAMEL_PART = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 
 def fold_text(text: str) -> str:
     """Without case, accents or compatibility forms."""
-    if text.isascii():
-        return text.lower()
+    return (text if text.isascii() else _NOT_ASCII.sub(_fold_run, text)).lower()
+
+
+def _fold_run(found: re.Match[str]) -> str:
+    return (_fold_short if len(found[0]) < 24 else _fold)(found[0])
+
+
+def _fold(text: str) -> str:
     bare = _ACCENTS.sub("", normalize("NFKD", normalize("NFKD", text).casefold()))
     return _BARRED_LETTER.sub(lambda found: _BARRED[found[0]], normalize("NFC", bare))
+
+
+_fold_short = lru_cache(maxsize=4_096)(_fold)
+
+
+def word_at(folded: str, at: int) -> str:
+    """The word that starts here, or nothing. For scripts with spaces."""
+    found = _WORD_START.match(folded, at)
+    return found[0] if found else ""
 
 
 def split_words(folded: str) -> list[str]:

@@ -12,7 +12,9 @@ from contextlib import contextmanager, suppress
 
 _BY_DESCRIPTOR = os.open in os.supports_dir_fd
 _NOFOLLOW = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
-_FOLDER = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)
+_LISTABLE = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)
+# On Linux, passing through a folder this way wakes no file watcher.
+_FOLDER = _LISTABLE | getattr(os, "O_PATH", 0)
 # Non-blocking, so that a named pipe in a file's place cannot hang the reader.
 _FILE = os.O_RDONLY | _NOFOLLOW | getattr(os, "O_NONBLOCK", 0)
 _REDIRECTS = (0xA000000C, 0xA0000003)  # Windows: a symlink, a junction
@@ -62,7 +64,13 @@ class Folder:
         return self._at(name)
 
     def names(self) -> list[str]:
-        return os.listdir(self._base if self._descriptor is None else self._descriptor)
+        if self._descriptor is None:
+            return os.listdir(self._base)
+        listable = os.open(".", _LISTABLE, dir_fd=self._descriptor)
+        try:
+            return os.listdir(listable)
+        finally:
+            os.close(listable)
 
     def stat(self, name: str) -> os.stat_result:
         return os.stat(self._at(name), dir_fd=self._descriptor, follow_symlinks=False)

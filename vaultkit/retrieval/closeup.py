@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vaultkit.index.arrays import Ids, Mask, Scores, offsets, ranges
 from vaultkit.index.postings import Postings
-from vaultkit.index.vectors import Vectors, word_vectors
+from vaultkit.index.vectors import Vectors, inverse_norms, word_vectors
 from vaultkit.index.words import has_own_meaning
 from vaultkit.retrieval.corpus import Corpus
 from vaultkit.retrieval.terms import Term
@@ -44,7 +44,7 @@ class CloseUp:
                 own = self._pairs[low:high].ravel() - first
                 starts = postings.sequence_offsets[own]
                 ends = np.minimum(postings.sequence_offsets[own + 1], starts + _MOST_WORDS)
-                words = postings.sequence[ranges(starts, ends)]
+                words = postings.sequence[ranges(starts, ends)].astype(np.intp)
                 places = offsets(ends - starts)[:-1:2]
                 self._stretches.append(_Stretch(segment, postings, slice(low, high), words, places))
 
@@ -71,10 +71,15 @@ class CloseUp:
         wanted = [at for at, term in enumerate(terms) if has_own_meaning(term.word) and not cover[at].all()]
         queries, usable = word_vectors(embedder, [terms[at].word for at in wanted])
         queries, rows = queries[usable], np.array(wanted, np.intp)[usable]
+        scales, wide = inverse_norms(queries)[:, None], queries.astype(np.float32)
         for segment, postings, passages, words, starts in self._stretches if len(rows) else ():
-            distinct, places = np.unique(words, return_inverse=True)
-            cosines = vectors[segment].words.similarities(queries, postings.word_keys[distinct])
-            best = np.maximum.reduceat(cosines.take(places, axis=1), starts, axis=1)
+            present = np.zeros(len(postings.word_keys), np.bool_)
+            present[words] = True
+            distinct = present.nonzero()[0]
+            columns = np.empty(len(present), np.intp)
+            columns[distinct] = np.arange(len(distinct))
+            products = vectors[segment].words.products(wide, postings.word_keys[distinct])
+            best = np.maximum.reduceat(products.take(columns[words], axis=1), starts, axis=1) * scales
             cover[rows, passages] = np.maximum(cover[rows, passages], best)
         return self._mean(cover, [term.weight for term in terms])
 

@@ -9,34 +9,43 @@ NOTHING: Found = frozenset()
 
 
 class Matcher:
+    """It looks for a few substrings and checks the words there, which is far quicker than tokenising."""
+
     def __init__(self, terms: list[Term]) -> None:
-        self._weights = [term.weight for term in terms]
-        self._terms = {form: number for number, term in enumerate(terms) for form in term.forms}
-        self._identifiers = any(not form.isalnum() for form in self._terms)
+        self._terms = terms
         self._masses: dict[Found, float] = {}
         self.findable: Found = frozenset(at for at, term in enumerate(terms) if len(term.matches.notes))
-        # Most lines hold no term, and a search for a few substrings shows that soonest.
-        self._needles: list[str] = []
-        for form in sorted(self._terms):
-            if not (self._needles and form.startswith(self._needles[-1])):
-                self._needles.append(form)
+        self._needles: list[tuple[str, int]] = []  # each starts one or more forms of a term
+        for number in sorted(self.findable):
+            needle = "\0"
+            for form in sorted(terms[number].forms):
+                if not form.startswith(needle):
+                    self._needles.append((needle := form, number))
 
     def found(self, text: str) -> Found:
         folded = words.fold_text(text)
-        for needle in self._needles:
-            if needle in folded:
-                break
-        else:
+        likely = [each for each in self._needles if each[0] in folded]
+        if not likely:
             return NOTHING
-        seen = words.split_words(folded) + words.pairs(folded) + words.camel_parts(text)
-        if self._identifiers:
-            seen += words.identifiers(folded)
-        return frozenset(map(self._terms.__getitem__, self._terms.keys() & seen))
+        return frozenset(term for needle, term in likely if self._holds(text, folded, needle, term))
+
+    def _holds(self, text: str, folded: str, needle: str, term: int) -> bool:
+        forms = self._terms[term].forms
+        if words.is_unspaced(needle):
+            return True
+        if not needle.isalnum() and needle.isascii():
+            return not forms.keys().isdisjoint(words.identifiers(folded))
+        at = folded.find(needle)
+        while at >= 0:
+            if words.word_at(folded, at) in forms:
+                return True
+            at = folded.find(needle, at + len(needle))
+        return not forms.keys().isdisjoint(words.camel_parts(text))
 
     def places(self, folded: str) -> list[int]:
         """Where a term may start, in order."""
         places = []
-        for needle in self._needles:
+        for needle, _ in self._needles:
             at = folded.find(needle)
             while at >= 0:
                 places.append(at)
@@ -45,5 +54,5 @@ class Matcher:
 
     def mass(self, terms: Found) -> float:
         if terms not in self._masses:
-            self._masses[terms] = sum(self._weights[term] for term in sorted(terms))
+            self._masses[terms] = sum(self._terms[term].weight for term in sorted(terms))
         return self._masses[terms]

@@ -17,7 +17,7 @@ from vaultkit.retrieval.corpus import Corpus
 from vaultkit.retrieval.semantic import Meaning
 from vaultkit.retrieval.terms import Terms
 
-CANDIDATES = 40
+CANDIDATES = 30
 PASSAGE_SHARE = 0.5  # of the keyword and of the semantic score; the rest is the note as a whole
 NAMES = (
     0.3  # the extra for a match in the name, aliases, tags or properties, even where the body is saturated

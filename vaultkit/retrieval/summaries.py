@@ -1,6 +1,6 @@
 """The fields that describe a note in every answer."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from vaultkit.notes.model import Card
 from vaultkit.notes.values import text_of, values_of
@@ -13,7 +13,7 @@ from vaultkit.retrieval.budget import size_of
 MAX_LABEL_CHARS = 300
 MAX_LABELS_BYTES = 1_200  # for each list, so that any one note fits the smallest payload budget
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH = datetime(1970, 1, 1)  # UTC
 
 
 def label(text: str) -> str:
@@ -21,8 +21,7 @@ def label(text: str) -> str:
 
 
 def timestamp(mtime_ns: int) -> str:
-    moment = _EPOCH + timedelta(milliseconds=mtime_ns // 10**6)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return (_EPOCH + timedelta(milliseconds=mtime_ns // 10**6)).isoformat(timespec="milliseconds") + "Z"
 
 
 def summary(path: str, card: Card, tier: Tier) -> NoteSummary:

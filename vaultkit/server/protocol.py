@@ -12,6 +12,7 @@ from vaultkit import __version__
 from vaultkit.errors import RequestError
 from vaultkit.server import prompts, resources
 from vaultkit.server.calls import Calls
+from vaultkit.server.pipes import standard_streams
 
 _MOST_CALLS = 64
 # The vault opens soon after the tools are listed, or after a while for a client that never asks.
@@ -122,5 +123,5 @@ def make_server(handlers: Handlers, core: bool) -> Server[Any]:
 async def serve_stdio(handlers: Handlers, server: Server[Any]) -> None:
     """Returns when the client closes stdin."""
     handlers.warm_after(_AFTER_START_SECONDS)
-    async with stdio_server() as (incoming, outgoing):
+    async with stdio_server(*await standard_streams()) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
