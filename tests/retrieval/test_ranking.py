@@ -202,3 +202,19 @@ def test_an_error_that_quotes_an_argument_stays_on_one_line(make_vault):
     with pytest.raises(NotFoundError) as raised:
         Vault(make_vault({"a.md": "Text."}), policy="open").get_note_metadata("one\ntwo.md")
     assert "one two.md" in str(raised.value)
+
+
+@pytest.mark.parametrize("mode", ["keyword", "hybrid"])
+def test_a_whole_identifier_beats_its_parts_in_a_title(vault_of, with_model, mode):
+    talk = "The team met and discussed planning and budget. " * 8
+    vault = vault_of(
+        {
+            "Meeting.md": f"{talk}We closed REQ-123, and call load_user_config since v2.4.1.",
+            "REQ-124.md": "About 123 widgets.",
+            "User config.md": "How to load the user config.",
+            "v2.4.md": "Release v2.4.0 has 1 fix.",
+        }
+    )
+    for query in ("REQ-123", "status of REQ-123", "where is load_user_config called", "v2.4.1"):
+        found = names(vault.search_knowledge(query, mode=mode))
+        assert found[0] == "Meeting" and len(found) > 1, query

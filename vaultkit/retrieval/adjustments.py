@@ -13,6 +13,7 @@ from vaultkit.retrieval.terms import Terms, contains
 Parts = dict[str, float]
 
 ROUTE = 0.2
+IDENTIFIER = 1.0  # its parts alone, even in a title, are another thing: REQ-124 is not REQ-123
 EXACT_NAME = 2.0  # more than all other parts together
 SUPERSEDED = 0.25  # the share of its score that such a note loses
 _MOST_NAMED = 50
@@ -32,6 +33,13 @@ def named_exactly(corpus: Corpus, allowed: Mask, *texts: str) -> dict[int, float
                     bonus = EXACT_NAME + literal + (position == 0) / 2
                     bonuses[note] = max(bonus, bonuses.get(note, 0))
     return bonuses
+
+
+def holding_identifier(terms: Terms, allowed: Mask) -> list[int]:
+    """The notes that have, whole, the identifier that the query is about. None if it is commonplace."""
+    subject = terms.subject()
+    notes = subject.matches.notes[allowed[subject.matches.notes]].tolist() if subject else []
+    return notes if len(notes) <= _MOST_NAMED else []
 
 
 def route_bonus(corpus: Corpus, terms: Terms) -> Scores:
@@ -55,8 +63,10 @@ def _notes_in(corpus: Corpus, folder: str) -> Mask:
     )
 
 
-def adjust(corpus: Corpus, parts: dict[int, Parts], exact: dict[int, float]) -> None:
+def adjust(corpus: Corpus, parts: dict[int, Parts], exact: dict[int, float], holders: list[int]) -> None:
     """Puts each superseded note below its replacement, and then named notes above all."""
+    for note in holders:
+        parts[note]["identifier"] = IDENTIFIER
     replaced = replacements(corpus)
     old = sorted((note for note in parts if note in replaced), key=corpus.snapshot.paths.__getitem__)
     for note in old:

@@ -7,7 +7,7 @@ from vaultkit.index.arrays import Ids, Mask, Scores
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.policy.tiers import SCOPES
 from vaultkit.retrieval import notices, semantic
-from vaultkit.retrieval.adjustments import Parts, adjust, named_exactly
+from vaultkit.retrieval.adjustments import Parts, adjust, holding_identifier, named_exactly
 from vaultkit.retrieval.answers import Mode, Notice
 from vaultkit.retrieval.corpus import Corpus, corpus_of
 from vaultkit.retrieval.filters import Filters
@@ -76,16 +76,17 @@ def rank(
         mode = "keyword"
     weight = {"keyword": 0.0, "semantic": 1.0, "hybrid": snapshot.settings.search.semantic_weight}[mode]
     exact = named_exactly(corpus, allowed, query.text, terms.text)
+    holders = holding_identifier(terms, allowed) if weight < 1 else []
     # A query of operators alone lists the notes that pass them.
     listing = query.has_operators and not terms.terms
-    scored = score(corpus, terms, allowed, meaning if weight else None, weight, list(exact), listing)
+    scored = score(corpus, terms, allowed, meaning if weight else None, weight, [*exact, *holders], listing)
 
     ranking = Ranking(corpus, allowed, terms, [], mode, warnings, meaning, scored.slots)
     if rerank and snapshot.settings.search.rerank != "none" and terms.terms and scored.parts:
         from vaultkit.retrieval.reranking import blend_in_reranker
 
         blend_in_reranker(ranking, scored.parts)
-    adjust(corpus, scored.parts, exact)
+    adjust(corpus, scored.parts, exact, holders)
     hits = [Hit(note, round(sum(parts.values()), 4), parts) for note, parts in scored.parts.items()]
     ranking.hits.extend(sorted(hits, key=lambda hit: (-hit.score, snapshot.paths[hit.note])))
     return ranking

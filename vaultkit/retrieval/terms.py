@@ -34,6 +34,16 @@ class Terms(NamedTuple):
     def missing(self) -> list[str]:
         return [term.word for term in self.terms if term.essential and not len(term.matches.notes)]
 
+    def subject(self) -> Term | None:
+        """The identifier, such as `req-123`, whose parts are most of the query's words."""
+        own = {term.word for term in self.terms if term.essential}
+        for term in self.terms:
+            if not (term.essential or term.word.isalnum() or _is_hyphenated(term.word)):
+                parts = own.intersection(words.split_words(term.word))
+                if 2 * len(parts) > len(own):
+                    return term
+        return None
+
 
 def terms_of(corpus: Corpus, query: Query, correct: bool = True) -> Terms:
     folded = words.fold_text(query.text)
