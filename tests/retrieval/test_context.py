@@ -167,9 +167,22 @@ def test_notes_that_cite_the_code_come_first(vault_of):
             "Rounding",
             "cites src/pay/total.py",
         )
-    assert names(vault.get_context("walrus", code_paths=["src/pa", "other/total.py"])) == ["a"]
+    assert names(
+        vault.get_context("walrus", code_paths=["src/pa", "other/total.py", "old/src/pay/total.py"])
+    ) == ["a"]
 
 
 def test_an_objective_is_prose_without_operators(vault_of):
     vault = vault_of(OTHERS | {"a.md": "A walrus eats clams."})
     assert names(vault.get_context('Explain "clams for a walrus" -clams tag:none')) == ["a"]
+
+
+def test_a_match_without_text_is_reported_and_can_be_read(vault_of):
+    pack = vault_of({"Zulu.md": note("", owner="Marisol"), "Other.md": "Text."}).get_context("Marisol")
+    assert pack["gaps"] == [{"kind": "weak-match", "message": "Zulu.md matches, but has no text to quote."}]
+    assert pack["next"] == {"tool": "get_note_metadata", "arguments": {"path": "Zulu.md"}}
+
+
+def test_why_names_pairs_of_chinese_characters(vault_of):
+    [passage] = vault_of({"a.md": "回滚需要运行 helm。"}).get_context("helm 回滚")["passages"]
+    assert passage["why"] == "matches helm, 回滚"

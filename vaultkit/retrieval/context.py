@@ -1,7 +1,6 @@
 """get_context."""
 
 import logging
-import posixpath
 from collections.abc import Iterable, Iterator
 
 from vaultkit.errors import VaultkitError
@@ -30,9 +29,7 @@ def context(
     budgets = snapshot.settings.budgets
     text = arguments.text(objective, "objective", arguments.MAX_OBJECTIVE_CHARS)
     most = arguments.integer(max_chars, "maxChars", 1, MAX_CHARS, budgets.max_section_chars)
-    files = [
-        posixpath.normpath(each.replace("\\", "/")) for each in arguments.texts(code_paths, "codePaths", 50)
-    ]
+    files = arguments.texts(code_paths, "codePaths", 50)
 
     # An objective is prose: its quotes and dashes are not operators.
     ranking = rank(snapshot, Query(" ".join(text.split())), filters, "hybrid")
@@ -45,6 +42,8 @@ def context(
     passages = [reader.passage(piece, most) for piece in chosen]
     warnings = notices.standing(view) + ranking.warnings + _mark_stale(reader, chosen, passages)
     of_query = [gap for gap in gaps.of_query(ranking) if not (cited and gap["kind"] == "weak-match")]
+    # The best note may have properties alone, and so no passage to show.
+    bare = [hit.note for hit in ranking.hits[:1] if not wanted]
 
     def answer(kept: int) -> ContextAnswer:
         whole = [
@@ -56,6 +55,7 @@ def context(
         notes = list(dict.fromkeys(piece.note for piece in chosen[:kept]))
         found = [
             *of_query,
+            *_without_text(reader, bare),
             *_left_out(reader, left),
             *_stale(passages[:kept]),
             *gaps.of_notes(ranking, reader, notes),
@@ -63,7 +63,7 @@ def context(
         return {
             "passages": passages[:kept],
             "gaps": found[:_MOST_GAPS],
-            "next": _read_call(reader, left[0]) if left else None,
+            "next": _read_call(reader, left[0]) if left else _metadata_call(reader, bare),
             "warnings": warnings,
             "truncated": bool(left),
         }
@@ -100,6 +100,17 @@ def _left_out(reader: Reader, left: list[Piece]) -> Iterator[Gap]:
         where = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
         count = "1 passage was" if len(left) == 1 else f"{len(left)} passages were"
         yield {"kind": "budget-limited", "message": f"{count} cut or left out by the budget, from {where}."}
+
+
+def _without_text(reader: Reader, notes: list[int]) -> Iterator[Gap]:
+    for note in notes:
+        path = reader.snapshot.paths[note]
+        yield {"kind": "weak-match", "message": f"{path} matches, but has no text to quote."}
+
+
+def _metadata_call(reader: Reader, notes: list[int]) -> NextCall | None:
+    paths = reader.snapshot.paths
+    return {"tool": "get_note_metadata", "arguments": {"path": paths[notes[0]]}} if notes else None
 
 
 def _read_call(reader: Reader, piece: Piece) -> NextCall:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vaultkit.citations.paths import CodePaths
+from vaultkit.index.words import is_unspaced
 from vaultkit.notes.model import Reference
 from vaultkit.notes.sections import section_lines
 from vaultkit.notes.values import property_name
@@ -71,9 +73,10 @@ def _with_content(ranking: Ranking, reader: Reader, note: int) -> list[tuple[flo
 
 def _why(ranking: Ranking, matcher: Matcher, reader: Reader, note: int, position: int) -> str:
     terms = ranking.terms.terms
-    here = [
-        terms[at].word for at in sorted(matcher.found(reader.text(note, position))) if terms[at].essential
-    ]
+    found = [terms[at] for at in sorted(matcher.found(reader.text(note, position)))]
+    # In a script without spaces, pairs of characters say more than single ones.
+    pairs = [term.word for term in found if is_unspaced(term.word) and not term.essential]
+    here = [term.word for term in found if term.essential and not (pairs and is_unspaced(term.word))] + pairs
     if here:
         return f"matches {', '.join(here[:8])}"
     return "part of a note that matches" if ranking.coverage(note) else "close in meaning"
@@ -142,14 +145,11 @@ def citing(ranking: Ranking, reader: Reader, code_paths: list[str]) -> list[Piec
     """The passages that cite these files, or files in these folders. They come before all others."""
     snapshot = reader.snapshot
     scores = {hit.note: hit.score for hit in ranking.hits}
+    wanted = CodePaths(code_paths, snapshot.settings.repo)
     pieces = []
     for note in snapshot.with_key("has", "citations") if code_paths else ():
         for citation in snapshot.note(note).citations if ranking.allowed[note] else ():
-            # An agent often has the absolute path of the file that it is editing.
-            if any(
-                f"{citation.path}/".startswith(f"{each}/") or each.endswith(f"/{citation.path}")
-                for each in code_paths
-            ):
+            if wanted.cover(citation.path):
                 position = reader.position_of_line(note, citation.line)
                 if position is not None:
                     pieces.append(
