@@ -7,6 +7,7 @@ from vaultkit.index.keys import names_of
 from vaultkit.index.snapshot import Snapshot, StaleError
 from vaultkit.retrieval import arguments, gathering, semantic
 from vaultkit.retrieval.answers import ContextPassage
+from vaultkit.retrieval.closeup import CloseUp
 from vaultkit.retrieval.context import distinct, within
 from vaultkit.retrieval.filters import Filters
 from vaultkit.retrieval.languages import LIGHT_WORDS
@@ -20,7 +21,9 @@ MOST_PASSAGES = 3
 MOST_CHARS = 3_000
 _LEAST_WORDS = 3  # one fewer will do if a word is in the note's name
 _LEAST_SHARE = 0.6  # of the prompt's IDF mass
-_LEAST_COSINE = 0.45
+_LEAST_COSINE, _CLOSE_COSINE = 0.45, 0.65
+# Sums of rarity, in which a word that one note alone has counts 1.
+_COMMON, _UNCOMMON, _RARE = 0.5, 1.4, 1.8
 
 
 def recall(keeper: Keeper, prompt: str) -> list[ContextPassage]:
@@ -45,23 +48,33 @@ def _recall(snapshot: Snapshot, prompt: str) -> list[ContextPassage]:
 
 
 def _is_strong(ranking: Ranking, reader: Reader, piece: Piece) -> bool:
-    """The passage has most of the prompt's words, enough of them not to be chance, and its subject."""
     snapshot, facts = reader.snapshot, reader.open(piece.note)[0]
     terms = ranking.terms.terms
     matcher = Matcher(terms)
     named = matcher.found(" ".join(names_of(snapshot.paths[piece.note], facts.card)))
-    found = named | matcher.found(
-        " ".join([*facts.passages[piece.position].headings, reader.text(piece.note, piece.position)])
-    )
+    titled = named | matcher.found(" ".join(facts.passages[piece.position].headings))
+    found = titled | matcher.found(reader.text(piece.note, piece.position))
+    telling = {at for at in found if terms[at].word not in LIGHT_WORDS}
+    if len(telling) < 2:
+        return False
     # In a small vault most words of any prompt occur nowhere; they weigh no more than the rarest that does.
     rarest = ranking.corpus.idf(1)
-    weights = {at: min(term.weight, rarest) for at, term in enumerate(terms) if term.essential}
-    if sum(weights.get(at, 0) for at in sorted(found)) < _LEAST_SHARE * sum(weights.values()):
-        return False
-    telling = {at for at in found if terms[at].word not in LIGHT_WORDS}
-    if len(telling) < _LEAST_WORDS - bool(telling & named):
-        return False
-    if ranking.meaning is None:
+    weights = {at: min(term.weight / rarest, 1) for at, term in enumerate(terms) if term.essential}
+    rarity = sum(weights.get(at, 0) for at in sorted(found))
+    share = rarity / (sum(weights.values()) or 1)
+    slot = snapshot.slot_offsets[piece.note] + 1 + piece.position
+    together = CloseUp(ranking.corpus, terms, np.array([slot])).proximity()[0]
+    cosine = (
+        ranking.meaning and semantic.slot_cosines(snapshot, *ranking.meaning, np.array([piece.note]))[slot]
+    )
+
+    # The prompt is little but a phrase of the passage's own, which the model need not understand.
+    if rarity >= _RARE and min(share, together) >= 0.9:
         return True
-    cosines = semantic.slot_cosines(snapshot, *ranking.meaning, np.array([piece.note]))
-    return bool(cosines[snapshot.slot_offsets[piece.note] + 1 + piece.position] >= _LEAST_COSINE)
+    # A long prompt has many words beside its subject.
+    if cosine is not None and cosine >= _CLOSE_COSINE and rarity >= _UNCOMMON and telling & titled:
+        return True
+    # Else it takes most of the prompt, in words that are neither too few nor scattered by chance.
+    enough = len(telling) >= _LEAST_WORDS or (bool(telling & named) and rarity >= _COMMON)
+    meant = bool(telling & titled) or together >= 0.5 or rarity >= _RARE
+    return bool(share >= _LEAST_SHARE and enough and meant and (cosine is None or cosine >= _LEAST_COSINE))
