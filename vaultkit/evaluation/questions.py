@@ -1,6 +1,7 @@
 """Questions with known answers, from a YAML or JSON Lines file."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,9 @@ from vaultkit.errors import RequestError
 from vaultkit.notes.text import decode
 from vaultkit.policy.tiers import SCOPES
 from vaultkit.retrieval import arguments
+
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # comes along when questions are pasted from a chat
+_STARTS_AS_JSON = re.compile(r"(?:\s*+(?:#|//).*+)*+\s*+\{")
 
 
 class Question(NamedTuple):
@@ -27,7 +31,7 @@ def read_text(path: Path) -> str:
 def json_lines(text: str, name: str) -> Iterator[tuple[str, Any]]:
     """Each value, with its place for messages."""
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
+        if line.strip() and not line.lstrip().startswith(("#", "//")):
             try:
                 yield f"{name}, line {number}", json.loads(line)
             except (ValueError, RecursionError) as error:
@@ -35,7 +39,8 @@ def json_lines(text: str, name: str) -> Iterator[tuple[str, Any]]:
 
 
 def parse_questions(text: str, name: str) -> list[Question]:
-    entries = json_lines(text, name) if text.lstrip().startswith("{") else _yaml_entries(text, name)
+    text = _FENCE.sub("", text).replace("\u00a0", " ")
+    entries = json_lines(text, name) if _STARTS_AS_JSON.match(text) else _yaml_entries(text, name)
     questions = [_question(entry, place) for place, entry in entries]
     if not questions:
         raise RequestError(f'{name} has no questions; add some, each with "query" and "expected".')
@@ -51,9 +56,9 @@ def _yaml_entries(text: str, name: str) -> Iterator[tuple[str, Any]]:
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{name}, line {mark.line + 1}" if mark else name
-        raise RequestError(
-            f"{place} is not valid YAML; a query with special characters needs quotes."
-        ) from error
+        tabs = re.search(r"^ *\t", text, re.MULTILINE)
+        cure = "indent with spaces, not tabs" if tabs else "a query with special characters needs quotes"
+        raise RequestError(f"{place} is not valid YAML; {cure}.") from error
     if not isinstance(entries, list):
         raise RequestError(f'{name} must be a list of questions, each starting "- query: ...".')
     return ((f"{name}, question {number}", entry) for number, entry in enumerate(entries, 1))
@@ -71,5 +76,5 @@ def _question(entry: object, place: str) -> Question:
     return Question(
         arguments.text(entry["query"], f"{place}: query", arguments.MAX_QUERY_CHARS),
         dict.fromkeys(arguments.texts(expected, f"{place}: expected", 100), 1),
-        arguments.choice(entry.get("scope", "default"), f"{place}: scope", SCOPES),
+        arguments.choice(entry.get("scope") or "default", f"{place}: scope", SCOPES),
     )

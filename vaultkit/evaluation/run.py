@@ -104,16 +104,22 @@ def _measure(
     rows: dict[str, dict[str, float]] = {}
     worst: list[dict[str, Any]] = []
     for done, mode in enumerate(modes):
-        outcomes = []
+        outcomes, unread = [], 0
         for number, question in enumerate(questions, 1):
             answer = search(view, question.query, Filters(question.scope), DEPTH, mode, False)
             warnings.update(
                 {w["code"]: w["message"] for w in answer["warnings"] if w["code"] not in _OF_ONE_QUERY}
             )
+            unread += answer["mode"] != mode
             found = [result["path"] for result in answer["results"]]
             outcomes.append((quality(found, question.expected), question, found))
             if progress:
                 progress(done * len(questions) + number, len(modes) * len(questions))
+        if unread and mode == "semantic":
+            warnings["keyword-only"] = (
+                f"The model cannot read {unread:,} of the {len(questions):,} queries, "
+                "so the semantic figures count a keyword search for those."
+            )
         means = [round(fmean(column), 4) for column in zip(*(each[0] for each in outcomes), strict=True)]
         rows[mode] = dict(zip(("ndcg", "mrr", "recall"), means, strict=True))
         for score, question, found in sorted(outcomes, key=lambda each: each[0])[:_WORST] if not done else ():
