@@ -98,9 +98,9 @@ def test_notes_are_resources_behind_the_same_gate_and_budgets(vault):
             assert (
                 server.read(f"vault://note/wiki/Retries.md{heading}") == "## Limits & caps\n\nFive attempts."
             )
-        text, _, notice = server.read("vault://note/wiki/Long.md").partition("\n\n")
-        assert len(text) == 8_000
-        assert "offset 8000" in notice
+        cut = server.read("vault://note/wiki/Long.md")
+        assert len(cut) == 8_000
+        assert cut.endswith(f"offset {cut.index('[vaultkit: cut') - 2}.]")
 
         for path in (
             "../vault/wiki/Retries.md",
@@ -114,7 +114,7 @@ def test_notes_are_resources_behind_the_same_gate_and_budgets(vault):
         assert server.read_error("vault://note/wiki/Vault7/Pay.md") == protected
 
         (vault / "vaultkit.toml").write_text("[budgets]\nmax_full_note_chars = 10\n")
-        assert "offset 10." in server.read("vault://note/wiki/Long.md")
+        assert server.read("vault://note/wiki/Long.md") == cut[:10]
 
 
 def test_prompts_carry_their_argument_and_name_only_real_tools(vault):

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _BASE = "vault://note/"
 TEMPLATE = _BASE + "{path}{?heading}"
+_CUT = "\n\n[vaultkit: cut at the budget. For the rest, call get_note_section with offset {}.]"
 
 
 def read_note(vault: "Vault", budgets: Budgets, uri: str) -> "SectionAnswer":
@@ -29,9 +30,9 @@ def read_note(vault: "Vault", budgets: Budgets, uri: str) -> "SectionAnswer":
 
 
 def as_text(answer: "SectionAnswer") -> str:
-    if answer["nextOffset"] is None:
-        return answer["content"]
-    return (
-        f"{answer['content']}\n\n[vaultkit: cut at the budget. "
-        f"For the rest, call get_note_section with offset {answer['nextOffset']}.]"
-    )
+    """Text that was cut says so, within the same budget, unless that would take most of it."""
+    content, end = answer["content"], answer["nextOffset"]
+    kept = len(content) - len(_CUT.format(end))
+    if end is None or kept < len(content) // 2:
+        return content
+    return content[:kept] + _CUT.format(end - len(content) + kept)
