@@ -110,3 +110,14 @@ def test_any_locale(vault):
 
     assert "wiki/Café.md".encode() in printed("--json")
     assert b"wiki/Caf?.md" in printed()
+
+
+def test_an_exclusion_is_part_of_the_query_not_a_flag(vault):
+    for args in (
+        ["-hourly retry", "--json"],
+        ["retry", "--json", "-hourly"],
+        ["--limit=3", "-tag:pay", "retry", "--json", "--sidecar", vault.root / ".vaultkit"],
+        ['-"we retried"', "retry", "--json", "-n3"],
+    ):
+        assert [each["path"] for each in cli("search", *args).json["results"]] == ["wiki/Café.md"]
+    assert cli("search", "retry", "-json").code == cli("search", "retry", "--hourly").code == 2

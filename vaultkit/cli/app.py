@@ -142,6 +142,7 @@ def run(
 def _dispatch(args: Sequence[str], only: Sequence[str] | None, program: str) -> object:
     if args and args[0] in DIRECT and not only:
         command = flattened(function_at(str(COMMANDS[args[0]].target)))
+        args = [args[0], *direct.with_dashes_as_text(command, args[1:])]
         if (given := direct.parse(command, args[1:])) is not None:
             return command(**given)
     return group(only, program).main(args, program, standalone_mode=False)
