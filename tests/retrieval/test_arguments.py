@@ -48,6 +48,7 @@ BAD = {
         ({"objective": "x" * 2001}, "from 1 to 2,000"),
         ({"max_chars": 16_001}, "maxChars must be a whole number from 1 to 16000"),
         ({"code_paths": [1]}, "codePaths"),
+        ({"code_paths": ["a"] * 21}, "at most 20"),
     ],
     "get_note_section": [
         ({"max_chars": None}, "Give a heading, or maxChars"),

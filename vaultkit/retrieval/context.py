@@ -29,7 +29,7 @@ def context(
     budgets = snapshot.settings.budgets
     text = arguments.text(objective, "objective", arguments.MAX_OBJECTIVE_CHARS)
     most = arguments.integer(max_chars, "maxChars", 1, MAX_CHARS, budgets.max_section_chars)
-    files = arguments.texts(code_paths, "codePaths", 50)
+    files = arguments.texts(code_paths, "codePaths")
 
     # An objective is prose: its quotes and dashes are not operators.
     ranking = rank(snapshot, Query(" ".join(text.split())), filters, "hybrid")
