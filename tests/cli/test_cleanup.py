@@ -165,3 +165,21 @@ def test_the_knowledge_vault_script(root):
     done = subprocess.run([script, "audit", "--vault", root], capture_output=True, check=True)
     assert json.loads(done.stdout)["summary"]["notes"] == 4
     assert subprocess.run([script, "search", "x"], capture_output=True).returncode == 2
+
+
+@pytest.mark.parametrize(
+    "command", [("audit", "--baseline"), ("review", "--output", "manifest.json", "--report")]
+)
+def test_a_report_in_a_protected_folder_is_not_opened(make_vault, tmp_path, monkeypatch, command):
+    root = make_vault({"vaultkit.toml": 'protected = ["private"]', "a.md": "Text.", "private/old.json": "{"})
+    monkeypatch.chdir(tmp_path)
+    done = cli(*command, root / "private/old.json", "--vault", root)
+    assert done.code == 1
+    assert "is protected, so it is not opened" in done.err
+
+
+def test_a_first_audit_does_not_repeat_its_findings_as_warnings(make_vault):
+    done = cli(
+        "audit", "--vault", make_vault({"a.md": "---\nkey: @\n---\nText."}), "--only", "invalid-frontmatter"
+    )
+    assert (json.loads(done.out)["summary"]["findings"], done.err) == (1, "")

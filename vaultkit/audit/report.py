@@ -11,7 +11,10 @@ from typing import Any
 
 from vaultkit.audit.finding import CONFIDENCES, SEVERITIES
 from vaultkit.audit.kinds import KINDS
+from vaultkit.config.load import load_settings
+from vaultkit.config.settings import CONFIG_NAME, Options
 from vaultkit.errors import RequestError
+from vaultkit.policy.gate import Gate
 from vaultkit.policy.paths import MAX_PATH_CHARS
 
 SCHEMA_VERSION = 1
@@ -54,6 +57,16 @@ def since(report: Mapping[str, Any], baseline: Mapping[str, Any]) -> dict[str, A
         "findings": new,
         "files": {path: facts for path, facts in report["files"].items() if path in paths},
     }
+
+
+def refuse_protected(file: Path, options: Options) -> None:
+    """A report is read before its vault is known, so each vault that may hold the file is asked."""
+    above = [str(folder) for folder in file.resolve().parents if os.path.lexists(folder / CONFIG_NAME)]
+    for vault in [*above, *([options.vault] if options.vault else ())]:
+        settings = load_settings(options._replace(vault=vault))
+        gate = Gate(settings.root, (rule.text for rule in settings.protected))
+        if gate.is_protected(gate.relative(file) or ""):
+            raise RequestError(f"{file} is protected, so it is not opened; keep reports outside the vault.")
 
 
 def load_report(file: Path) -> dict[str, Any]:

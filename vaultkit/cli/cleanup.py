@@ -1,6 +1,9 @@
 """`vaultkit inventory`, `audit` and `review`."""
 
+import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
@@ -39,6 +42,17 @@ class Thresholds(NamedTuple):
 
 def _wants_json(common: Common) -> bool:
     return common.json or not sys.stdout.isatty()
+
+
+@contextmanager
+def _without_note_warnings() -> Iterator[None]:
+    """The report holds them, and on a first run they would bury its summary."""
+    log = logging.getLogger("vaultkit.notes")
+    log.disabled = True
+    try:
+        yield
+    finally:
+        log.disabled = False
 
 
 def inventory(common: Common) -> None:
@@ -103,7 +117,7 @@ def audit(
         )
 
     from vaultkit.audit import outputs
-    from vaultkit.audit.report import load_report, reaches, since
+    from vaultkit.audit.report import reaches, since
     from vaultkit.vault import keeper_of
 
     vault = common.open()
@@ -112,8 +126,9 @@ def audit(
         format = format or _BY_SUFFIX.get(file.suffix.lower(), "json")
     baseline = baseline and baseline.expanduser()
     target = file and outputs.destination(keeper_of(vault).setup().gate, file, {"--baseline": baseline})
-    known = load_report(baseline) if baseline else None
-    report = vault.audit(only=_kinds(only), skip=_kinds(skip), **thresholds._asdict())
+    known = _report(baseline, common) if baseline else None
+    with _without_note_warnings():
+        report = vault.audit(only=_kinds(only), skip=_kinds(skip), **thresholds._asdict())
     report = since(report, known) if known else report
     format = format or ("json" if _wants_json(common) else "text")
     if file and target:
@@ -128,6 +143,13 @@ def audit(
         output.write(_document(vault, report, format))
     if fail_on and (count := reaches(report, fail_on)):
         output.check_failed(f"{output.counted(count, 'finding')} at or above --fail-on {fail_on}.")
+
+
+def _report(file: Path, common: Common) -> dict[str, Any]:
+    from vaultkit.audit.report import load_report, refuse_protected
+
+    refuse_protected(file, common.options())
+    return load_report(file)
 
 
 def _kinds(given: list[str] | None) -> list[str]:
@@ -176,12 +198,12 @@ def review(
     Example: vaultkit review --report audit.json --output manifest.json --patch repairs.patch
     """
     from vaultkit.audit import outputs
-    from vaultkit.audit.report import load_report, vault_of
+    from vaultkit.audit.report import vault_of
     from vaultkit.audit.writers.as_json import to_json
     from vaultkit.vault import keeper_of
 
     source, file, patch_file = source.expanduser(), file.expanduser(), patch_file and patch_file.expanduser()
-    report = load_report(source)
+    report = _report(source, common)
     prefixes = [*(common.protected_prefixes or ()), *report.get("protectedPrefixes", ())]
     vault = common._replace(vault=common.vault or str(vault_of(report)), protected_prefixes=prefixes).open()
     keeper = keeper_of(vault)

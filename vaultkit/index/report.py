@@ -11,15 +11,15 @@ _MOST_WARNINGS = 10
 
 
 def newly_skipped(before: Snapshot | None, now: Snapshot) -> None:
-    _log(sorted(set(now.skip_warnings()).difference(before.skip_warnings() if before else ())))
+    _log(log, sorted(set(now.skip_warnings()).difference(before.skip_warnings() if before else ())))
 
 
 def malformed(snapshot: Snapshot, parsed: Collection[str]) -> None:
     if parsed:
-        _log(list(snapshot.note_warnings(set(parsed))))
+        _log(log.getChild("notes"), list(snapshot.note_warnings(set(parsed))))
 
 
-def _log(warnings: Sequence[tuple[str, str]]) -> None:
+def _log(log: logging.Logger, warnings: Sequence[tuple[str, str]]) -> None:
     for path, message in warnings[:_MOST_WARNINGS]:
         log.warning("%s: %s", path, message)
     if len(warnings) > _MOST_WARNINGS:
