@@ -218,3 +218,21 @@ def test_a_whole_identifier_beats_its_parts_in_a_title(vault_of, with_model, mod
     for query in ("REQ-123", "status of REQ-123", "where is load_user_config called", "v2.4.1"):
         found = names(vault.search_knowledge(query, mode=mode))
         assert found[0] == "Meeting" and len(found) > 1, query
+
+
+def test_a_replacement_of_the_same_name_comes_first(vault_of):
+    old = note("Five minutes.", superseded_by="[[Second]]")
+    vault = vault_of({"Cache policy.md": old, "Second.md": "# Cache policy\nOne minute."})
+    assert names(vault.search_knowledge("cache policy")) == ["Second", "Cache policy"]
+
+
+def test_a_synonym_keeps_its_signs(vault_of):
+    files = {"Sharp.md": "Use C# here.", "Net.md": "The dotnet runtime.", "Plain.md": "Pointers in C."}
+    vault = vault_of(files, '[search.synonyms]\n"C#" = ["dotnet"]')
+    for query in ("C#", "dotnet"):
+        assert set(names(vault.search_knowledge(query))) == {"Sharp", "Net"}
+
+
+def test_german_is_told_from_a_short_note(vault_of):
+    vault = vault_of({"a.md": "Die Häuser werden renoviert.", "b.md": "Datenbankverbindung fehlt."})
+    assert [names(vault.search_knowledge(query)) for query in ("Haus", "Verbindung")] == [["a"], ["b"]]

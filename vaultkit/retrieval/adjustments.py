@@ -80,4 +80,7 @@ def adjust(corpus: Corpus, parts: dict[int, Parts], exact: dict[int, float], hol
                     if lift > _STEP / 2:
                         parts[new]["replaces"] = parts[new].get("replaces", 0) + lift
     for note, bonus in exact.items():
-        parts[note]["exactName"] = bonus
+        # A replacement that has the same name stays ahead, whichever of the two has it as its file's name.
+        parts[note]["exactName"] = min(
+            [bonus, *(exact[new] for new in replaced.get(note, ()) if new in exact)]
+        )

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 
 import Stemmer
 
-# A language is taken to be in use where notes have several of these. None is an English word.
+# A language is taken to be in use where notes have several of these. English seldom has two.
 MARKERS = {
-    "german": ("und", "der", "ist", "nicht", "mit", "eine", "wird", "fur", "von", "werden"),
+    "german": (
+        *("und", "der", "ist", "nicht", "mit", "eine", "wird", "fur", "von", "werden"),
+        *("die", "das", "dem", "ein", "sind", "auf", "wir", "zu", "sich", "nach"),
+    ),
     "french": ("les", "une", "dans", "pour", "sont", "avec", "est", "qui"),
     "spanish": ("los", "las", "una", "por", "para", "del", "que", "el"),
     "portuguese": ("nao", "uma", "para", "sao", "dos", "que", "os", "em"),

@@ -49,13 +49,12 @@ def terms_of(corpus: Corpus, query: Query, correct: bool = True) -> Terms:
     folded = words.fold_text(query.text)
     written = words.split_words(folded)
     identifiers = words.identifiers(folded)
-    synonyms, extra = _synonyms(corpus, written)
     # Words that were quoted, or are part of an identifier, are meant as they stand.
     literal = {*words.split_words(" ".join(each for each in identifiers if not _is_hyphenated(each)))}
     literal.update(word for phrase in query.phrases for word in phrase)
     telling = [word for word in written if word in literal or not is_stop_word(corpus, word)] or written
-    # In C++ and F#, the signs are part of the word.
-    signed = {each.rstrip("+#"): each for each in identifiers if each[-1] in "+#"}
+    signed = _signed(identifiers)
+    synonyms, extra = _synonyms(corpus, [signed.get(each, each) for each in written])
     literal.update(signed.values())
     camels = {word.lower(): words.camel_parts(word) for word in query.text.split() if word.isalnum()}
 
@@ -100,6 +99,16 @@ def terms_of(corpus: Corpus, query: Query, correct: bool = True) -> Terms:
     return Terms(list(terms.values()), corrections, text, gist or text)
 
 
+def _signed(identifiers: list[str]) -> dict[str, str]:
+    """In C++ and F#, the signs are part of the word."""
+    return {each.rstrip("+#"): each for each in identifiers if each[-1] in "+#"}
+
+
+def _signed_words(text: str) -> list[str]:
+    signed = _signed(words.identifiers(words.fold_text(text)))
+    return [signed.get(each, each) for each in words.words_of(text)]
+
+
 def _is_hyphenated(identifier: str) -> bool:
     return identifier.replace("-", "").isalpha()
 
@@ -123,7 +132,7 @@ def _synonyms(corpus: Corpus, written: list[str]) -> tuple[dict[str, list[str]],
 def _synonym_pairs(corpus: Corpus) -> Iterator[tuple[list[str], list[str]]]:
     for key, values in corpus.snapshot.settings.search.synonyms.items():
         for value in values:
-            if (one := words.words_of(key)) and (other := words.words_of(value)):
+            if (one := _signed_words(key)) and (other := _signed_words(value)):
                 yield from ((one, other), (other, one))
 
 
