@@ -236,3 +236,10 @@ def test_a_synonym_keeps_its_signs(vault_of):
 def test_german_is_told_from_a_short_note(vault_of):
     vault = vault_of({"a.md": "Die Häuser werden renoviert.", "b.md": "Datenbankverbindung fehlt."})
     assert [names(vault.search_knowledge(query)) for query in ("Haus", "Verbindung")] == [["a"], ["b"]]
+
+
+def test_jargon_finds_no_note_by_its_spelling_alone(vault_of, with_model):
+    vault = vault_of(
+        {"Login.md": "SSO via Okta", "Whale.md": "narwhal here", "Ledger.md": "ledger format is csv"}
+    )
+    assert [names(vault.search_knowledge(query)) for query in ("sso", "narwhal")] == [["Login"], ["Whale"]]

@@ -124,7 +124,10 @@ def _means_something(snapshot: Snapshot, terms: Terms) -> bool:
     """A static model gives any string a vector, so nonsense has to be told by its words."""
     embedder = snapshot.setup.embedder()
     own = [term for term in terms.terms if term.essential]
-    known = sum(bool(len(term.matches.notes) or (embedder and embedder.knows(term.word))) for term in own)
+    # The notes' own jargon is no nonsense, but alone it is near only to notes of like spelling.
+    if not embedder or not any(embedder.knows(term.word) for term in own):
+        return False
+    known = sum(bool(len(term.matches.notes) or embedder.knows(term.word)) for term in own)
     return 2 * known > len(own)
 
 
