@@ -1,6 +1,6 @@
 import pytest
 
-from vaultkit.links.fragments import fragment_exists
+from vaultkit.links.fragments import Anchors
 from vaultkit.notes.parse import parse_note
 from vaultkit.notes.sections import find_heading, heading_key, section_lines
 
@@ -17,14 +17,12 @@ def test_heading_keys():
 )
 def test_a_link_finds_the_first_heading_that_fits(fragment, index):
     assert find_heading(NOTE.headings, fragment) == index
-    assert fragment_exists(fragment, NOTE) == (index is not None)
+    assert (fragment in Anchors(NOTE)) == (index is not None)
 
 
-@pytest.mark.parametrize(
-    ("fragment", "exists"), [(None, True), ("", True), ("^iD", True), ("^A", False), ("[^1]", True)]
-)
+@pytest.mark.parametrize(("fragment", "exists"), [("", True), ("^iD", True), ("^A", False), ("[^1]", True)])
 def test_other_fragments(fragment, exists):
-    assert fragment_exists(fragment, NOTE) == exists
+    assert (fragment in Anchors(NOTE)) == exists
 
 
 @pytest.mark.parametrize(

@@ -26,8 +26,3 @@ class Anchors:
             return not keys or keys[0] in self._indexes
         named = sorted(index for key in set(keys) for index in self._indexes.get(key, ()))
         return find_heading([self._headings[index] for index in named], fragment) is not None
-
-
-def fragment_exists(fragment: str | None, note: Note) -> bool:
-    """For Markdown targets only: the fragment of any other file (`#page=3`, a view) is not checked."""
-    return not fragment or fragment in Anchors(note)
