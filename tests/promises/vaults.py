@@ -146,6 +146,7 @@ class Author:
         pick, asked = self.random.choice, [*WORDS, *SECRET_WORDS, "zanzibat", "ledgr", *NAMES]
         filters = ({}, {}, {"type": "decision"}, {"tags": ["team"]}, {"folder": "wiki"})
         calls = [("get_vault_overview", {}), ("list_notes", {"folder": "Private"})]
+        calls += [("search_knowledge", {"query": "retry the payment ledger", "explain": True, "limit": 10})]
         calls += [("list_notes", {"sort": sort, "limit": 7}) for sort in ("path", "-modified", "priority")]
         for _ in range(count):
             query = pick(["{}", "{}", '"{}"', "{} -cache"]).format(self.words(3, asked))
