@@ -1,5 +1,6 @@
 """Speed and memory against qmd and an empty MCP server, and at ten times the notes."""
 
+import json
 import random
 import re
 import shutil
@@ -86,17 +87,24 @@ def against_qmd(source, qmd, scratch, env):
     mine, peer = in_turn(lambda _: start(ours("serve", vault)), lambda _: start(EMPTY_SERVER), range(9))
     yield Row("Start to tools/list (peer: an empty server)", mine, "s", peer, 1.3, 1.1)
 
-    with Server(ours("serve", vault), env) as server:
-        times, memory = search_times(server, queries), resident_mb(server.process.pid)
-        sizes = [
-            len(server.call("search_knowledge", {"query": query})["content"][0]["text"].encode())
-            for query in queries
-        ]
-    with Server([qmd, "mcp"], env) as server:
-        peer_times, peer_memory = qmd_times(server, queries), resident_mb(server.process.pid)
-    yield Row("MCP search p50", median(times), "ms", median(peer_times), 0.3, 0.1)
-    yield Row("MCP search p95", quantiles(times, n=20)[-1], "ms", quantiles(peer_times, n=20)[-1], 0.6, 0.3)
+    def serving(command, search_times):
+        """On a new server, so that no query has been seen before."""
+        with Server(command, env) as server:
+            times = search_times(server, queries)
+            return median(times), quantiles(times, n=20)[-1], resident_mb(server.process.pid)
+
+    rounds = [
+        serving(ours("serve", vault), search_times) + serving([qmd, "mcp"], qmd_times) for _ in range(7)
+    ]
+    p50, p95, memory, peer_p50, peer_p95, peer_memory = map(median, zip(*rounds, strict=True))
+    yield Row("MCP search p50", p50, "ms", peer_p50, 0.3, 0.1)
+    yield Row("MCP search p95", p95, "ms", peer_p95, 0.6, 0.3)
     yield Row("Memory while serving", memory, "MB", peer_memory, 1.25, 0.8)
+    with Server(ours("serve", vault), env) as server:
+        answers = [server.call("search_knowledge", {"query": query}) for query in queries]
+        sizes = [len(answer["content"][0]["text"].encode()) for answer in answers]
+        fields = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in server.tools]
+    yield Row("Definitions of the seven tools", len(json.dumps(fields)), "bytes", must=7_000)
     yield Row("Default search answer, median", median(sizes), "bytes")
     yield Row("Default search answer, largest", max(sizes), "bytes", must=5_000)
 

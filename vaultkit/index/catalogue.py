@@ -2,7 +2,7 @@
 
 import json
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,11 @@ from vaultkit.notes.model import Block, Card, Citation, Heading, Note, Passage, 
 from vaultkit.policy.tiers import Tier
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_decode = json.JSONDecoder().decode
+_DECODER = json.JSONDecoder()
+
+
+def _decode(text: str) -> Any:
+    return _DECODER.raw_decode(text)[0]
 
 
 class Layout(NamedTuple):
@@ -58,7 +62,7 @@ class Facts(NamedTuple):
 
 def _layout(text: str) -> Layout:
     passages, comments = _decode(text)
-    return Layout([Passage(*each) for each in passages], [(start, end) for start, end in comments])
+    return Layout(list(map(Passage._make, passages)), list(map(tuple, comments)))
 
 
 class CatalogueWriter:
@@ -100,7 +104,7 @@ class Catalogue:
         self.lowerings, self.slot_counts, self.problem_counts = arrays["columns"]
         self._digests = arrays["digests"].tobytes()
         self._facts = arrays["facts"].data
-        self._fact_offsets = arrays["fact_offsets"]
+        self._fact_offsets = arrays["fact_offsets"].data
         self._keys, self._key_rows = arrays["keys"]
 
     def digest(self, row: int) -> bytes:

@@ -51,6 +51,8 @@ def shown_tags(card: Card) -> list[str]:
 
 def split_addresses(text: str) -> tuple[str, str]:
     """Prose, and the addresses that stood in it."""
+    if "](" not in text and "://" not in text and "<" not in text:
+        return text, ""
     parts = _ADDRESS.split(text)
     return " ".join(parts[::2]), " ".join(parts[1::2]).replace("%20", " ")
 

@@ -104,6 +104,10 @@ class Keeper:
                 view = View(view.snapshot.rechecked(suspects), behind=True)
         raise NotReadyError("Notes are changing faster than they can be read; try again in a moment.")
 
+    def is_idle(self) -> bool:
+        """Whether a call would start on a current snapshot at once."""
+        return False
+
     def start(self) -> None:
         """Begins any work that goes on between calls."""
 

@@ -77,6 +77,11 @@ class LiveKeeper(Keeper):
                 )
         return super().view(search, suspects)
 
+    def is_idle(self) -> bool:
+        with self._changes:
+            snapshot = self._snapshot if self._served == self._asked and not self._failure else None
+        return snapshot is not None and snapshot.setup is self.setup()
+
     def _await_view(self, suspects: frozenset[str], deadline: float) -> View | None:
         """A snapshot under other settings is never used, however long the right one takes."""
         setup = self.setup()

@@ -31,19 +31,22 @@ class Skipped(NamedTuple):
     marked: bool = False  # its own property protects it
 
 
-def read_note(gate: Gate, file: VaultFile) -> Content | Skipped:
+def read_note(gate: Gate, file: VaultFile, indexed: bytes | None = None) -> Content | Skipped:
+    """`indexed` is the digest of a version that has passed these checks before."""
     now = time.time_ns()
     try:
         data, stamp = gate.read(file, _HEAD_BYTES if file.size > MAX_NOTE_BYTES else MAX_NOTE_BYTES + 1)
     except OSError as error:
         warning = f"The note cannot be read ({error.strerror}), so it is skipped; make it readable."
         return Skipped(True, None if is_gone(error) else warning)
-    settled = not any(abs(now - moment) < _SETTLING_NS for moment in stamp[1:3])
-    text = decode(data)[0]
+    settled = min(abs(now - stamp[1]), abs(now - stamp[2])) >= _SETTLING_NS
+    text, digest = decode(data)[0], hashlib.sha256(data).digest()
+    if digest == indexed and len(data) == stamp[0]:
+        return Content(data, text, digest, stamp, settled)
     marked = marking(text)
     if marked.lowering == "protected":
         return Skipped(True, marked.problem, stamp if settled else None, marked=True)
     if max(file.size, len(data)) > MAX_NOTE_BYTES:
         warning = f"The note is over the limit of {MAX_NOTE_BYTES >> 20} MB, so it is skipped; split it."
         return Skipped(False, warning, stamp if settled else None)
-    return Content(data, text, hashlib.sha256(data).digest(), stamp, settled)
+    return Content(data, text, digest, stamp, settled)

@@ -134,8 +134,8 @@ class Snapshot:
 
     def read(self, note: int) -> Content:
         """The note as it is on disk now. Raises StaleError if that is not what was indexed."""
-        content = read_note(self.setup.gate, self.file(note))
-        if isinstance(content, Skipped) or content.digest != self.digest(note):
+        content = read_note(self.setup.gate, self.file(note), digest := self.digest(note))
+        if isinstance(content, Skipped) or content.digest != digest:
             raise StaleError(self.paths[note])
         return content
 

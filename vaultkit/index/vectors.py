@@ -5,7 +5,8 @@ does not depend on where its row stands or on how the BLAS library orders a sum.
 """
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,7 +93,7 @@ class Table(NamedTuple):
     """Only what the model could read has a row."""
 
     owners: Ids  # each row's slot, note or word key, in order
-    rows: Vector
+    rows: NDArray[Any]
     scales: Scores
 
     def cosines(self, query: Vector, chosen: Ids | None = None) -> Scores:
@@ -103,7 +104,7 @@ class Table(NamedTuple):
         for start in range(0, len(scales), _BLOCK):
             block = slice(start, start + _BLOCK)
             rows = self.rows[block] if chosen is None else self.rows.take(chosen[block], axis=0)
-            np.dot(rows.astype(np.float32), wide, out=products[block])
+            np.dot(rows.astype(np.float32, copy=False), wide, out=products[block])
         cosines: Scores = products * scales * np.float32(1 / math.sqrt(max(wide.dot(wide), 1)))
         return cosines
 
@@ -124,3 +125,8 @@ class Vectors:
             Table(arrays[name], arrays[f"{name}_rows"], arrays[f"{name}_scales"])
             for name in ("slots", "notes", "words")
         )
+
+    @cached_property
+    def wide_notes(self) -> Table:
+        """Every search reads all of these, and widening them would be most of that work."""
+        return self.notes._replace(rows=self.notes.rows.astype(np.float32))

@@ -8,6 +8,7 @@ import errno
 import hashlib
 import os
 import stat
+import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -92,6 +93,7 @@ class Gate:
         self.root = root
         self.prefixes = frozenset(map(fold, protected))
         self._root = str(root)
+        self._held = threading.local()
 
     def is_protected(self, path: str) -> bool:
         return bool(self.prefixes) and is_under(fold(path), self.prefixes)
@@ -208,6 +210,18 @@ class Gate:
                 data += more
             return data, stamp
 
+    @contextmanager
+    def holding_folders(self) -> Iterator[None]:
+        """Within this, the thread walks to each folder once. For a few reads in a row: a move goes unseen."""
+        held: dict[str, Folder] = {}
+        self._held.folders = held
+        try:
+            yield
+        finally:
+            self._held.folders = None
+            for folder in held.values():
+                folder.close()
+
     def sha256(self, file: VaultFile) -> str:
         """The hash of a file of any size. Raises OSError."""
         with self._open(file) as (descriptor, _), open(descriptor, "rb", closefd=False) as stream:
@@ -219,8 +233,14 @@ class Gate:
         if self.is_protected(file.path):
             raise FileNotFoundError(errno.ENOENT, "No such file")
         folder, _, name = file.spelling.rpartition("/")
-        with Folder(self._root, folder) as opened:
-            descriptor = opened.open(name)
+        held = getattr(self._held, "folders", None)
+        if held is None:
+            with Folder(self._root, folder) as opened:
+                descriptor = opened.open(name)
+        else:
+            if folder not in held:
+                held[folder] = Folder(self._root, folder)
+            descriptor = held[folder].open(name)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):

@@ -33,13 +33,16 @@ class Folder:
                         os.mkdir(self._at(name), dir_fd=self._descriptor)
                 self._enter(name)
         except BaseException:
-            self.__exit__()
+            self.close()
             raise
 
     def __enter__(self) -> "Folder":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if self._descriptor is not None:
             os.close(self._descriptor)
 

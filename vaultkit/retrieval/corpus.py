@@ -136,7 +136,7 @@ class Corpus:
         frequency = weights * by_slot[slots]
         card = frequency[starts] * is_card[starts]
         body = np.add.reduceat(weights * ~is_card, starts) * by_note[notes]
-        own_card = np.repeat(card, np.diff(starts, append=len(slots)))
+        own_card = card.repeat(np.concatenate((starts[1:], [len(slots)])) - starts)
         in_slot = _saturate(own_card + frequency * ~is_card) - _saturate(own_card)
         return Matches(notes, _saturate(card + body), _saturate(card), slots, in_slot)
 

@@ -10,7 +10,7 @@ from vaultkit.index import fields
 from vaultkit.index.catalogue import Layout
 from vaultkit.notes.model import Card, Passage
 from vaultkit.retrieval.answers import Evidence
-from vaultkit.retrieval.matcher import NOTHING, Matcher
+from vaultkit.retrieval.matcher import NOTHING, Matcher, NoteMatchers
 from vaultkit.retrieval.places import line_of
 
 MAX_EXCERPTS = 3
@@ -42,7 +42,7 @@ def visible_spans(comments: list[tuple[int, int]], start: int, end: int) -> Iter
 
 
 def evidence(
-    matcher: Matcher,
+    matchers: NoteMatchers,
     path: str,
     card: Card,
     text: str,
@@ -51,13 +51,14 @@ def evidence(
     budget: int,
 ) -> list[Evidence]:
     """At most three excerpts of `budget` characters in all. `best` is the note's passages, the best first."""
+    matcher = matchers.anywhere
     lines: list[_Line] = []
     for rank, (score, at) in enumerate(best[:_PASSAGES]):
         if not rank or (score > 0 and matcher.findable.difference(*(line.terms for line in lines))):
             lines += _lines(matcher, text, layout, layout.passages[at], card.title)
     found: list[Evidence] = []
     shown: frozenset[int] = frozenset()
-    if field := _best_field(matcher, path, card, always=not lines):
+    if field := _best_field(matchers.in_card, path, card, always=not lines):
         room = budget // 3 if lines and budget >= _SHORTEST else budget
         found.append(_from_field(matcher, field, line_of(field, text, layout), room))
         budget -= len(found[0]["text"])
@@ -112,6 +113,8 @@ def _lines(
                     yield _Line(
                         first, first + len(content), limit, passage, in_prose or terms, 1 if in_prose else 0.1
                     )
+                    if in_prose == matcher.findable:  # no later line can do better
+                        return
             start += len(line) + 1
 
 
@@ -153,11 +156,14 @@ def _best_start(matcher: Matcher, line: str, room: int) -> int:
 
 
 def _best_field(matcher: Matcher, path: str, card: Card, always: bool) -> fields.Field | None:
-    every = list(fields.card_fields(path, card))
-    masses = [
-        matcher.mass(matcher.found(each.text)) * (0.5 if each.kind == "folder" else 1) for each in every
-    ]
-    return every[masses.index(max(masses))] if always or any(masses) else None
+    best, most = None, -1.0 if always else 0.0
+    for field in fields.card_fields(path, card) if always or matcher.findable else ():
+        found = matcher.found(field.text)
+        if (mass := matcher.mass(found) * (0.5 if field.kind == "folder" else 1)) > most:
+            best, most = field, mass
+        if found == matcher.findable:
+            break
+    return best
 
 
 def _from_field(matcher: Matcher, field: fields.Field, line: int | None, room: int) -> Evidence:

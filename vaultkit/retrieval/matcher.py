@@ -1,11 +1,23 @@
 """Telling which of a query's terms a text holds."""
 
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+
 from vaultkit.index import words
 from vaultkit.retrieval.terms import Term
 
 Found = frozenset[int]  # positions among the terms
 
 NOTHING: Found = frozenset()
+
+
+class NoteMatchers(NamedTuple):
+    """For just the terms that one note is known to hold."""
+
+    anywhere: "Matcher"
+    in_card: "Matcher"
 
 
 class Matcher:
@@ -22,12 +34,33 @@ class Matcher:
                 if not form.startswith(needle):
                     self._needles.append((needle := form, number))
 
+    def for_notes(self, notes: list[int]) -> list[NoteMatchers]:
+        held: list[tuple[list[int], list[int]]] = [([], []) for _ in notes]
+        for number in self.findable:
+            matches = self._terms[number].matches
+            at = np.minimum(matches.notes.searchsorted(notes), len(matches.notes) - 1)
+            rows = zip(notes, matches.notes[at].tolist(), matches.in_card[at].tolist(), held, strict=True)
+            for note, holder, in_card, (anywhere, card) in rows:
+                if note == holder:
+                    anywhere.append(number)
+                    card += [number] if in_card else []
+        narrowed = {terms: self._only(terms) for terms in {frozenset(each) for pair in held for each in pair}}
+        return [
+            NoteMatchers(narrowed[frozenset(anywhere)], narrowed[frozenset(card)]) for anywhere, card in held
+        ]
+
+    def _only(self, terms: Found) -> "Matcher":
+        narrow = copy(self)
+        narrow.findable, narrow._needles = terms, [each for each in self._needles if each[1] in terms]
+        return narrow
+
     def found(self, text: str) -> Found:
         folded = words.fold_text(text)
-        likely = [each for each in self._needles if each[0] in folded]
-        if not likely:
-            return NOTHING
-        return frozenset(term for needle, term in likely if self._holds(text, folded, needle, term))
+        found = NOTHING
+        for needle, term in self._needles:
+            if needle in folded and term not in found and self._holds(text, folded, needle, term):
+                found |= {term}
+        return found
 
     def _holds(self, text: str, folded: str, needle: str, term: int) -> bool:
         forms = self._terms[term].forms

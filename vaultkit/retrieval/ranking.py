@@ -1,5 +1,6 @@
 """A query -> the notes that answer it, in order."""
 
+from operator import itemgetter
 from typing import NamedTuple
 
 from vaultkit.index import words
@@ -38,9 +39,9 @@ class Ranking(NamedTuple):
 
     def passages(self, note: int) -> list[tuple[float, int]]:
         """A note's passages, as score and position, the best first."""
-        first, last = self.corpus.snapshot.slot_offsets[note : note + 2]
+        first, last = self.corpus.snapshot.slot_offsets[note : note + 2].tolist()
         scores = self.slot_scores[first + 1 : last].tolist()
-        return sorted(zip(scores, range(len(scores)), strict=True), key=lambda each: -each[0])
+        return sorted(zip(scores, range(len(scores)), strict=True), key=itemgetter(0), reverse=True)
 
     def coverage(self, note: int) -> float:
         """The share of the query's IDF mass that a note holds."""

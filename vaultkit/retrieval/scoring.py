@@ -17,7 +17,7 @@ from vaultkit.retrieval.corpus import Corpus
 from vaultkit.retrieval.semantic import Meaning
 from vaultkit.retrieval.terms import Terms
 
-CANDIDATES = 30
+CANDIDATES = 25  # the highest limit that a budget allows
 PASSAGE_SHARE = 0.5  # of the keyword and of the semantic score; the rest is the note as a whole
 NAMES = (
     0.3  # the extra for a match in the name, aliases, tags or properties, even where the body is saturated
@@ -88,14 +88,16 @@ def score(
 
 def _keyword(corpus: Corpus, terms: Terms) -> tuple[Scores, Scores, Scores]:
     """BM25F by note, of the card alone by note, and what each slot adds to the card."""
-    whole, cards = np.zeros((2, len(corpus.notes)), np.float32)
+    whole, cards, best = np.zeros((3, len(corpus.notes)), np.float32)
     slots = np.zeros(len(corpus.note_of_slot), np.float32)
     for term in terms.terms:
         weight, matches = np.float32(term.weight), term.matches
         whole[matches.notes] += weight * matches.in_note
         cards[matches.notes] += weight * matches.in_card
         slots[matches.slots] += weight * matches.in_slot
-    return _blend(whole, cards + _best_slot(corpus.snapshot, slots)), cards, slots
+    touched = (slots > 0).nonzero()[0]
+    np.maximum.at(best, corpus.note_of_slot[touched], slots[touched])
+    return _blend(whole, cards + best), cards, slots
 
 
 def _best_slot(snapshot: Snapshot, slots: Scores, notes: Ids | None = None) -> Scores:

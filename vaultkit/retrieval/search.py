@@ -8,7 +8,7 @@ from vaultkit.retrieval.answers import Mode, SearchAnswer, SearchHit
 from vaultkit.retrieval.budget import fit
 from vaultkit.retrieval.excerpts import evidence
 from vaultkit.retrieval.filters import Filters
-from vaultkit.retrieval.matcher import Matcher
+from vaultkit.retrieval.matcher import Matcher, NoteMatchers
 from vaultkit.retrieval.query import parse_query
 from vaultkit.retrieval.ranking import Hit, Ranking, rank
 from vaultkit.retrieval.succession import replacements
@@ -30,7 +30,12 @@ def search(
     if weakness := ranking.weakness():
         warnings.append({"code": "weak-match", "message": weakness})
     matcher = Matcher(ranking.terms.terms)
-    results = [_result(ranking, matcher, hit, explained) for hit in ranking.hits[:count]]
+    hits = ranking.hits[:count]
+    with view.snapshot.setup.gate.holding_folders():
+        results = [
+            _result(ranking, hit, matchers, explained)
+            for hit, matchers in zip(hits, matcher.for_notes([hit.note for hit in hits]), strict=True)
+        ]
     answer: SearchAnswer = {
         "results": [result for result, _ in results],
         "mode": ranking.mode,
@@ -40,13 +45,13 @@ def search(
     return fit(answer, budgets.max_payload_bytes, "results")
 
 
-def _result(ranking: Ranking, matcher: Matcher, hit: Hit, explain: bool) -> tuple[SearchHit, bool]:
+def _result(ranking: Ranking, hit: Hit, matchers: NoteMatchers, explain: bool) -> tuple[SearchHit, bool]:
     snapshot, note = ranking.corpus.snapshot, hit.note
     content, path, card = snapshot.read(note), snapshot.paths[note], snapshot.card(note)
     base, cut = listed(path, card, snapshot.tier(note), content.stamp[1])
     budget = snapshot.settings.budgets.search_excerpt_chars
     excerpts = evidence(
-        matcher, path, card, content.text, snapshot.layout(note), ranking.passages(note), budget
+        matchers, path, card, content.text, snapshot.layout(note), ranking.passages(note), budget
     )
     result: SearchHit = {**base, "score": hit.score, "evidence": excerpts}  # type: ignore[typeddict-item]
     if newer := replacements(ranking.corpus).get(note, [])[:5]:

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from vaultkit.notes.model import Card
-from vaultkit.notes.values import text_of, values_of
+from vaultkit.notes.values import bare_name, leaves, text_of
 from vaultkit.policy.paths import name_of
 from vaultkit.policy.tiers import Tier, authority
 from vaultkit.retrieval.answers import ListedNote, Metadata, NoteSummary
@@ -29,18 +29,21 @@ def summary(path: str, card: Card, tier: Tier) -> NoteSummary:
 
 
 def metadata_of(card: Card) -> Metadata:
-    def texts(name: str) -> list[str]:
-        return [text_of(value) for value in values_of(card, name)]
-
+    found: dict[str, list[str]] = {"project": [], "type": [], "status": []}
+    for key, value in card.properties.items():
+        if (name := bare_name(key)) in found:
+            found[name] += map(text_of, leaves(value))
     return {
-        "project": texts("project"),
+        "project": found["project"],
         "tags": list(card.tags),
-        "type": texts("type"),
-        "status": texts("status"),
+        "type": found["type"],
+        "status": found["status"],
     }
 
 
 def _few(values: list[str]) -> list[str]:
+    if len(values) < 8 and len("".join(values)) <= 100:  # within the room, however it is escaped
+        return values
     kept, room = [], MAX_LABELS_BYTES
     for value in values:
         if (room := room - size_of(short := value[:100]) - 1) < 0:

@@ -53,6 +53,18 @@ class LateVault:
         with suppress(VaultkitError):
             self.open()
 
+    def searches_at_once(self) -> bool:
+        """Whether a search has nothing to wait for: no indexing, and no cross-encoder."""
+        if self._vault is None:
+            return False
+        from vaultkit.vault import keeper_of
+
+        keeper = keeper_of(self._vault)
+        try:
+            return keeper.is_idle() and keeper.setup().settings.search.rerank == "none"
+        except VaultkitError:
+            return False
+
     def budgets(self) -> Budgets:
         from vaultkit.vault import keeper_of
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from mcp import MCPError, types
@@ -25,7 +26,8 @@ _MARKDOWN = "text/markdown"
 
 
 class Handlers:
-    def __init__(self, calls: Calls) -> None:
+    def __init__(self, calls: Calls, one_client: bool) -> None:
+        self._one_client = one_client
         self._calls = calls
         # Not the transport's pool: calls that wait for the index must not hold up its reads and writes.
         self._pool = ThreadPoolExecutor(_MOST_CALLS, "vaultkit-call")
@@ -47,8 +49,12 @@ class Handlers:
         return types.ListToolsResult(tools=tools)
 
     async def call_tool(self, _context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        call = self._pool.submit(self._calls.call_tool, params.name, params.arguments or {})
-        reply = await asyncio.wrap_future(call)
+        call = partial(self._calls.call_tool, params.name, params.arguments or {})
+        # Crossing to a thread and back is a tenth of a search, and there is no other client to hold up.
+        if self._one_client and params.name == "search_knowledge" and self._calls.vault.searches_at_once():
+            reply = call()
+        else:
+            reply = await asyncio.wrap_future(self._pool.submit(call))
         return types.CallToolResult(
             content=[types.TextContent(text=reply.text)],
             structured_content=reply.answer,

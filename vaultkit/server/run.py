@@ -44,7 +44,7 @@ def serve(
     gc.freeze()
     gc.enable()
 
-    handlers = Handlers(calls)
+    handlers = Handlers(calls, one_client=listener is None)
     server = make_server(handlers, core)
     if listener:
         from vaultkit.server.http import serve_http
