@@ -27,19 +27,15 @@ def tasks(manual, scratch, reranker):
     root = Path(shutil.copytree(manual, scratch / "manual"))
     vault = Vault(root, policy="open")
     vault.index()
-    sets = {name: load(f"help-en-{name}") for name in ("tasks", "held-out", "objectives")}
+    sets = {name: load(f"help-en-{name}") for name in ("tasks", "held-out", "development", "objectives")}
 
     def answered(questions):
         return sum(holds_answer(vault.get_context(each["query"])["passages"], each) for each in questions)
 
     for name, questions in sets.items():
-        yield Row(
-            f"get_context holds the answer: {name}",
-            answered(questions),
-            "of 30",
-            must=27,
-            higher_is_better=True,
-        )
+        total = len(questions)
+        measure = f"get_context holds the answer: {name}"
+        yield Row(measure, answered(questions), f"of {total}", must=0.9 * total, higher_is_better=True)
     for name, prompts in load("unrelated-prompts").items():
         silent = sum(not recall(keeper_of(vault), prompt) for prompt in prompts)
         yield Row(
@@ -55,4 +51,6 @@ def tasks(manual, scratch, reranker):
     if reranker:
         (root / "vaultkit.toml").write_text(f'[search]\nrerank = "{reranker}"\n')
         for name, questions in sets.items():
-            yield Row(f"get_context holds the answer, reranked: {name}", answered(questions), "of 30")
+            yield Row(
+                f"get_context holds the answer, reranked: {name}", answered(questions), f"of {len(questions)}"
+            )

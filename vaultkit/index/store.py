@@ -21,7 +21,7 @@ from vaultkit.index.segment import digest_of
 from vaultkit.index.userkey import write_privately
 
 # Raise this whenever parsing, tokenising, weights or a file's layout change.
-FORMAT = 6
+FORMAT = 1
 ANALYSER = f"unstemmed words, Unicode {unicodedata.unidata_version}"
 _MAX_FILE_BYTES = 2**31
 _MAX_MANIFEST_BYTES = 2**24

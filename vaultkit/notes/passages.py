@@ -8,6 +8,7 @@ from operator import itemgetter
 from vaultkit.notes.body import Body
 from vaultkit.notes.limits import MAX_HEADING_CHARS, MAX_PASSAGE_CHARS
 from vaultkit.notes.model import Passage
+from vaultkit.notes.text import visible_spans
 
 # From the best place to cut to the worst: paragraph, line, sentence, word.
 _BOUNDARIES = tuple(map(re.compile, (r"\n[ \t>]*\n", r"\n", r"[.!?][\"')”’]?\s|[。！？]", r"\s|[，、；]")))
@@ -55,7 +56,7 @@ def _pieces(visible: str, start: int, end: int, comments: list[Span]) -> list[Sp
     if end - start <= MAX_PASSAGE_CHARS:
         return [(start, end)]
     # Comments take no room, so cut the text without them and map the cuts back.
-    kept = list(_uncommented(start, end, comments))
+    kept = list(visible_spans(comments, start, end))
     offsets = [0]
     for first, last in kept:
         offsets.append(offsets[-1] + last - first)
@@ -64,18 +65,6 @@ def _pieces(visible: str, start: int, end: int, comments: list[Span]) -> list[Sp
         index = bisect_right(offsets, cut) - 1
         edges.append(kept[index][0] + cut - offsets[index])
     return list(zip(edges, [*edges[1:], end], strict=True))
-
-
-def _uncommented(start: int, end: int, comments: list[Span]) -> Iterator[Span]:
-    for index in range(bisect_right(comments, start, key=itemgetter(1)), len(comments)):
-        first, last = comments[index]
-        if first >= end:
-            break
-        if first > start:
-            yield start, first
-        start = last
-    if start < end:
-        yield start, end
 
 
 def _cuts(text: str) -> Iterator[int]:

@@ -3,7 +3,7 @@
 import codecs
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from vaultkit.notes.model import Problem
@@ -65,6 +65,19 @@ def _line_feeds(text: str) -> str:
 def well_formed(text: str) -> str:
     """Without the lone surrogates that JSON and YAML escapes can spell and UTF-8 cannot."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def visible_spans(comments: Sequence[tuple[int, int]], start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The stretches of `start:end` that lie outside comments."""
+    for index in range(bisect_right(comments, start, key=itemgetter(1)), len(comments)):
+        first, last = comments[index]
+        if first >= end:
+            break
+        if first > start:
+            yield start, first
+        start = last
+    if start < end:
+        yield start, end
 
 
 def blank_comments(

@@ -1,14 +1,13 @@
 """Excerpts that show why a note matched. Each is a stretch of the note as written, outside its comments."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import NamedTuple
 
 from vaultkit.index import fields
 from vaultkit.index.catalogue import Layout
 from vaultkit.notes.model import Card, Passage
+from vaultkit.notes.text import visible_spans
 from vaultkit.retrieval.answers import Evidence
 from vaultkit.retrieval.matcher import NOTHING, Matcher, NoteMatchers
 from vaultkit.retrieval.places import line_of
@@ -28,17 +27,6 @@ class _Line(NamedTuple):
     passage: Passage
     terms: frozenset[int]
     worth: float  # 1 for prose, less for a match in an address alone
-
-
-def visible_spans(comments: list[tuple[int, int]], start: int, end: int) -> Iterator[tuple[int, int]]:
-    for first, last in comments[bisect_right(comments, start, key=itemgetter(1)) :]:
-        if first >= end:
-            break
-        if first > start:
-            yield start, first
-        start = last
-    if start < end:
-        yield start, end
 
 
 def evidence(

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.notes.model import Note
-from vaultkit.notes.text import blank_comments
+from vaultkit.notes.text import blank_comments, visible_spans
 from vaultkit.retrieval.answers import ContextPassage
-from vaultkit.retrieval.excerpts import visible_spans
 from vaultkit.retrieval.summaries import label, summary
 
 _ONLY_HEADINGS = re.compile(r"(?:#{1,6}[ \t][^\n]*+\s*+)*+")
