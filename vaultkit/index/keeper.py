@@ -104,9 +104,9 @@ class Keeper:
                 view = View(view.snapshot.rechecked(suspects), behind=True)
         raise NotReadyError("Notes are changing faster than they can be read; try again in a moment.")
 
-    def is_idle(self) -> bool:
-        """Whether a call would start on a current snapshot at once."""
-        return False
+    def idle_snapshot(self) -> Snapshot | None:
+        """The snapshot that a call would start on, if it would not have to wait for one."""
+        return None
 
     def start(self) -> None:
         """Begins any work that goes on between calls."""

@@ -77,10 +77,10 @@ class LiveKeeper(Keeper):
                 )
         return super().view(search, suspects)
 
-    def is_idle(self) -> bool:
+    def idle_snapshot(self) -> Snapshot | None:
         with self._changes:
             snapshot = self._snapshot if self._served == self._asked and not self._failure else None
-        return snapshot is not None and snapshot.setup is self.setup()
+        return snapshot if snapshot and snapshot.setup is self.setup() else None
 
     def _await_view(self, suspects: frozenset[str], deadline: float) -> View | None:
         """A snapshot under other settings is never used, however long the right one takes."""

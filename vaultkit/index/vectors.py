@@ -108,14 +108,10 @@ class Table(NamedTuple):
         cosines: Scores = products * scales * np.float32(1 / math.sqrt(max(wide.dot(wide), 1)))
         return cosines
 
-    def products(self, queries: Scores, owners: Ids) -> Scores:
-        """Cosines times the query's length: a row for each query, and a column for each owner. 0 for no vector."""
-        if not len(self.owners):
-            return np.zeros((len(queries), len(owners)), np.float32)
-        at = np.minimum(self.owners.searchsorted(owners), len(self.owners) - 1)
-        products = queries @ self.rows.take(at, axis=0).astype(np.float32).T
-        scaled: Scores = products * (self.scales[at] * (self.owners[at] == owners))
-        return scaled
+    def find(self, owners: Ids) -> tuple[Ids, Mask]:
+        """A row for each owner, and whether it is that owner's. The table must not be empty."""
+        rows = np.minimum(self.owners.searchsorted(owners), len(self.owners) - 1)
+        return rows, self.owners[rows] == owners
 
 
 class Vectors:
@@ -125,6 +121,22 @@ class Vectors:
             Table(arrays[name], arrays[f"{name}_rows"], arrays[f"{name}_scales"])
             for name in ("slots", "notes", "words")
         )
+        self._aligned: tuple[Ids, Ids, Scores] | None = None
+
+    def word_products(self, queries: Scores, vocabulary: Ids, chosen: Ids) -> Scores:
+        """Cosines times each query's length, with a column for each chosen word; 0 for one that has no vector.
+
+        `vocabulary` is the keys of a segment's words, and `chosen` is places in it.
+        """
+        if not len(self.words.owners):
+            return np.zeros((len(queries), len(chosen)), np.float32)
+        aligned = self._aligned
+        if aligned is None or aligned[0] is not vocabulary:
+            rows, found = self.words.find(vocabulary)
+            aligned = self._aligned = vocabulary, rows.astype(np.int32), self.words.scales[rows] * found
+        _, rows, scales = aligned
+        products: Scores = queries @ self.words.rows.take(rows[chosen], axis=0).astype(np.float32).T
+        return products * scales[chosen]
 
     @cached_property
     def wide_notes(self) -> Table:

@@ -78,7 +78,7 @@ class CloseUp:
             distinct = present.nonzero()[0]
             columns = np.empty(len(present), np.intp)
             columns[distinct] = np.arange(len(distinct))
-            products = vectors[segment].words.products(wide, postings.word_keys[distinct])
+            products = vectors[segment].word_products(wide, postings.word_keys, distinct)
             best = np.maximum.reduceat(products.take(columns[words], axis=1), starts, axis=1) * scales
             cover[rows, passages] = np.maximum(cover[rows, passages], best)
         return self._mean(cover, [term.weight for term in terms])

@@ -64,9 +64,7 @@ def _is_strong(ranking: Ranking, reader: Reader, piece: Piece) -> bool:
     share = rarity / (sum(weights.values()) or 1)
     slot = snapshot.slot_offsets[piece.note] + 1 + piece.position
     together = CloseUp(ranking.corpus, terms, np.array([slot])).proximity()[0]
-    cosine = (
-        ranking.meaning and semantic.slot_cosines(snapshot, *ranking.meaning, np.array([piece.note]))[slot]
-    )
+    cosine = ranking.meaning and semantic.slot_cosines(snapshot, *ranking.meaning, np.array([slot]))[0]
 
     # The prompt is little but a phrase of the passage's own, which the model need not understand.
     if rarity >= _RARE and min(share, together) >= 0.9:

@@ -32,6 +32,30 @@ class Scored(NamedTuple):
     slots: Scores  # complete for those notes alone
 
 
+class _Slots(NamedTuple):
+    """The slots of some notes, one note after another."""
+
+    numbers: Ids
+    counts: Ids
+    cards: Ids  # where each note starts in `numbers`
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, notes: Ids) -> "_Slots":
+        firsts, ends = snapshot.slot_offsets[notes], snapshot.slot_offsets[notes + 1]
+        return cls(ranges(firsts, ends), ends - firsts, offsets(ends - firsts)[:-1])
+
+    def best(self, scores: Scores) -> Scores:
+        return np.maximum.reduceat(scores, self.cards)
+
+    def best_passages(self, scores: Scores) -> Ids:
+        """The slot of each note's first best passage, or of its card if it has no body."""
+        scores = scores.copy()
+        scores[self.cards] = -np.inf
+        leading = (scores == self.best(scores).repeat(self.counts)).nonzero()[0]
+        slots: Ids = self.numbers[leading[leading.searchsorted(self.cards)]]
+        return slots
+
+
 def score(
     corpus: Corpus,
     terms: Terms,
@@ -51,15 +75,15 @@ def score(
     names = np.float32(NAMES) * cards
     matched = allowed & (body > 0)
     scale = by_words / ((body + names)[matched].max() if matched.any() else np.float32(1))
-    body, names, slots = body * scale, names * scale, slots * scale
+    body, names = body * scale, names * scale
+    slots *= scale
     routes = route_bonus(corpus, terms)
     rough, eligible = body + names + routes, allowed if listing else matched
     if meaning:
         whole = cosines = semantic.note_cosines(snapshot, *meaning)
         if not by_words:  # with no words to go by, the one telling passage of a long note has to be found
-            cosines = _blend(
-                whole, _best_slot(snapshot, semantic.slot_cosines(snapshot, *meaning, allowed.nonzero()[0]))
-            )
+            every = _Slots.of(snapshot, np.arange(len(whole)))
+            cosines = _blend(whole, every.best(semantic.slot_cosines(snapshot, *meaning, every.numbers)))
         if _means_something(snapshot, terms):
             eligible = eligible | (allowed & (cosines >= MEANING_ALONE))
         rough += by_meaning * cosines
@@ -67,12 +91,14 @@ def score(
     notes = _candidates(snapshot, rough, eligible, always)
     if not len(notes):
         return Scored({}, slots)
+    own = _Slots.of(snapshot, notes)
+    own_scores = slots[own.numbers] + (cards[notes] * scale).repeat(own.counts)
     columns = {"keyword": body[notes], "names": names[notes]} if by_words else {}
     if meaning:
-        cosines = semantic.slot_cosines(snapshot, *meaning, notes)
-        columns["semantic"] = by_meaning * _blend(whole[notes], _best_slot(snapshot, cosines, notes))
-        slots += by_meaning * cosines
-    close = CloseUp(corpus, terms.terms, _best_passages(snapshot, slots, notes))
+        cosines = semantic.slot_cosines(snapshot, *meaning, own.numbers)
+        columns["semantic"] = by_meaning * _blend(whole[notes], own.best(cosines))
+        own_scores += by_meaning * cosines
+    close = CloseUp(corpus, terms.terms, own.best_passages(own_scores))
     if by_words:
         columns["proximity"] = by_words * np.float32(PROXIMITY) * close.proximity()
     if meaning:
@@ -80,10 +106,9 @@ def score(
     if routes.any():
         columns["route"] = routes[notes]
     rows = zip(notes.tolist(), np.array(list(columns.values())).T.tolist(), strict=True)
-    parts = {note: dict(zip(columns, row, strict=True)) for note, row in rows}
-    firsts, ends = snapshot.slot_offsets[notes], snapshot.slot_offsets[notes + 1]
-    slots[ranges(firsts, ends)] += np.repeat(cards[notes] * scale, ends - firsts)
-    return Scored(parts, slots / (by_words + by_meaning))
+    slots[own.numbers] = own_scores
+    slots /= by_words + by_meaning
+    return Scored({note: dict(zip(columns, row, strict=True)) for note, row in rows}, slots)
 
 
 def _keyword(corpus: Corpus, terms: Terms) -> tuple[Scores, Scores, Scores]:
@@ -98,24 +123,6 @@ def _keyword(corpus: Corpus, terms: Terms) -> tuple[Scores, Scores, Scores]:
     touched = (slots > 0).nonzero()[0]
     np.maximum.at(best, corpus.note_of_slot[touched], slots[touched])
     return _blend(whole, cards + best), cards, slots
-
-
-def _best_slot(snapshot: Snapshot, slots: Scores, notes: Ids | None = None) -> Scores:
-    """For each of these notes, or for all."""
-    if notes is None:
-        return np.maximum.reduceat(slots, snapshot.slot_offsets[:-1]) if len(slots) else slots
-    firsts, ends = snapshot.slot_offsets[notes], snapshot.slot_offsets[notes + 1]
-    return np.maximum.reduceat(slots[ranges(firsts, ends)], offsets(ends - firsts)[:-1])
-
-
-def _best_passages(snapshot: Snapshot, slots: Scores, notes: Ids) -> Ids:
-    """The slot of each note's best passage, or of its card if it has no body."""
-    bounds = zip(
-        snapshot.slot_offsets[notes].tolist(), snapshot.slot_offsets[notes + 1].tolist(), strict=True
-    )
-    return np.array(
-        [card if end == card + 1 else card + 1 + slots[card + 1 : end].argmax() for card, end in bounds]
-    )
 
 
 def _blend(whole: Scores, passage: Scores) -> Scores:

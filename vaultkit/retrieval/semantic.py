@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vaultkit.index.arrays import Ids, Scores, ranges
+from vaultkit.index.arrays import Ids, Scores
 from vaultkit.index.segment import vectors_part
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.index.vectors import Vector, Vectors
@@ -52,16 +52,14 @@ def note_cosines(snapshot: Snapshot, vectors: list[Vectors], query: Vector) -> S
     return cosines
 
 
-def slot_cosines(snapshot: Snapshot, vectors: list[Vectors], query: Vector, notes: Ids) -> Scores:
-    """For every slot; 0 except in these notes, which are in rising order."""
-    offsets = snapshot.slot_offsets
-    cosines = np.zeros(offsets[-1], np.float32)
-    bounds = pairwise(notes.searchsorted(snapshot.starts).tolist())
-    for start, each, (low, high) in zip(snapshot.starts, vectors, bounds, strict=False):
-        if low < high:
-            first, slots, own = offsets[start], each.slots.owners, notes[low:high]
-            rows = ranges(
-                slots.searchsorted(offsets[own] - first), slots.searchsorted(offsets[own + 1] - first)
-            )
-            cosines[first + slots[rows]] = each.slots.cosines(query, rows)
+def slot_cosines(snapshot: Snapshot, vectors: list[Vectors], query: Vector, slots: Ids) -> Scores:
+    """For these slots, which are in rising order; 0 for one that has no vector."""
+    cosines = np.zeros(len(slots), np.float32)
+    firsts = snapshot.slot_offsets[snapshot.starts]
+    for first, each, (low, high) in zip(
+        firsts, vectors, pairwise(slots.searchsorted(firsts).tolist()), strict=False
+    ):
+        if low < high and len(each.slots.owners):
+            rows, found = each.slots.find(slots[low:high] - first)
+            cosines[low:high] = each.slots.cosines(query, rows) * found
     return cosines

@@ -59,11 +59,11 @@ class LateVault:
             return False
         from vaultkit.vault import keeper_of
 
-        keeper = keeper_of(self._vault)
         try:
-            return keeper.is_idle() and keeper.setup().settings.search.rerank == "none"
+            snapshot = keeper_of(self._vault).idle_snapshot()
         except VaultkitError:
             return False
+        return snapshot is not None and snapshot.settings.search.rerank == "none"
 
     def budgets(self) -> Budgets:
         from vaultkit.vault import keeper_of

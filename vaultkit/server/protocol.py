@@ -48,18 +48,20 @@ class Handlers:
         ]
         return types.ListToolsResult(tools=tools)
 
-    async def call_tool(self, _context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(self, _context: object, params: types.CallToolRequestParams) -> Any:
         call = partial(self._calls.call_tool, params.name, params.arguments or {})
         # Crossing to a thread and back is a tenth of a search, and there is no other client to hold up.
         if self._one_client and params.name == "search_knowledge" and self._calls.vault.searches_at_once():
             reply = call()
         else:
             reply = await asyncio.wrap_future(self._pool.submit(call))
-        return types.CallToolResult(
-            content=[types.TextContent(text=reply.text)],
-            structured_content=reply.answer,
-            is_error=reply.answer is None,
-        )
+        # In wire form: the SDK validates it anyway, and a model would be copied twice more.
+        result = {
+            "resultType": "complete",
+            "content": [{"type": "text", "text": reply.text}],
+            "isError": reply.answer is None,
+        }
+        return result if reply.answer is None else {**result, "structuredContent": reply.answer}
 
     async def list_resources(self, _context: object, _params: object) -> types.ListResourcesResult:
         # Clients fetch this list whole, and a vault has thousands of notes.
