@@ -24,7 +24,7 @@ def holds_answer(passages, question):
 
 
 def tasks(manual, scratch, reranker):
-    root = Path(shutil.copytree(manual, scratch / "manual"))
+    root = Path(shutil.copytree(manual, scratch / "manual", ignore=shutil.ignore_patterns(".vaultkit")))
     vault = Vault(root, policy="open")
     vault.index()
     sets = {name: load(f"help-en-{name}") for name in ("tasks", "held-out", "development", "objectives")}
