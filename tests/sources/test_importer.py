@@ -199,6 +199,15 @@ def test_a_destination_outside_the_source_scope_is_refused(vault, run, tmp_path,
     assert not list(tmp_path.rglob("a.txt.md"))
 
 
+def test_the_cure_for_an_unlisted_destination_works(vault, run):
+    config = '[authority]\ntier1 = ["wiki/**"]\ntier2 = []\nexcluded = []\nsource = [{}]'
+    (vault / "vaultkit.toml").write_text(config.format(""))
+    with pytest.raises(RequestError, match=r'add "raw/imported/\*\*" to source'):
+        run({"a.txt": "one"})
+    (vault / "vaultkit.toml").write_text(config.format('"raw/imported/**"'))
+    assert column(run({"a.txt": "one"}), "path") == ["raw/imported/a.txt.md"]
+
+
 def test_bad_files_leave_no_note_and_the_others_go_on(vault, run, tmp_path, monkeypatch):
     monkeypatch.setattr(converter, "_LIBRARIES", ("markitdown", "not_installed"))
     os.mkfifo(tmp_path / "pipe.txt")

@@ -27,10 +27,14 @@ class Destination:
         self._policy = policy
         self.folder = _as_on_disk(gate, listing, clean_path(folder))
         decision = policy.decide(posixpath.join(self.folder, "note.md"), "source")
-        if decision.tier != Tier.SOURCE:
-            rule = (
-                f'"{decision.rule.text}" in {decision.rule.origin}' if decision.rule else "no rule matches it"
+        if decision.rule is None:
+            pattern = posixpath.join(self.folder, "**")
+            raise RequestError(
+                f'No rule puts "{self.folder}" in the source scope; add "{pattern}" to source under [authority] '
+                "in vaultkit.toml, or choose another folder with --into."
             )
+        if decision.tier != Tier.SOURCE:
+            rule = f'"{decision.rule.text}" in {decision.rule.origin}'
             raise RequestError(
                 f'A note in "{self.folder}" would be {decision.tier.label} ({rule}), not in the source scope; '
                 "choose another folder with --into."
