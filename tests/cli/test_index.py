@@ -30,6 +30,13 @@ def test_counts(make_vault):
     assert cli("index", "--vault", root) == (0, said, "")
 
 
+def test_a_repeated_warning_is_spelt_out_once(make_vault):
+    vault = make_vault({f"wiki/{name}.md": f"---\nby: @{name}\n---\n" for name in "ab"})
+    first, second = cli("index", "--vault", vault).err.splitlines()[:2]
+    assert "wiki/a.md: Line 2" in first
+    assert second == "warning: wiki/b.md: As above."
+
+
 def test_names_the_cures(make_vault, offline):
     result = cli("index", "--vault", make_vault({"a.md": "one"}))
     assert result.code == 0

@@ -60,7 +60,7 @@ def test_a_lone_surrogate_never_gets_through():
 @pytest.mark.parametrize(
     ("text", "code", "line", "cause"),
     [
-        ("---\na: 1\nb: @x\n---\n", "invalid-frontmatter", 3, "quotes"),
+        ("---\na: 1\nb: @x\n---\n", "invalid-frontmatter", 3, "starts with @"),
         ("---\na: 1\nb: 2\na: 3\n---\n", "invalid-frontmatter", 4, '"a" is repeated'),
         ("---\na: *bold*\n---\n", "invalid-frontmatter", 2, "quotes"),
         ("---\na: &a [*a]\n---\n", "invalid-frontmatter", 2, "quotes"),

@@ -175,7 +175,10 @@ def _document(vault: "Vault", report: dict[str, Any], format: Format) -> str:
 def review(
     common: Common,
     source: Annotated[
-        Path, typer.Option("--report", metavar="FILE", help="A JSON report; it names the vault.")
+        Path,
+        typer.Option(
+            "--report", metavar="FILE", help="From `vaultkit audit --output audit.json`; it names the vault."
+        ),
     ],
     file: Annotated[
         Path, typer.Option("--output", metavar="FILE", help="Write the manifest there, outside the vault.")

@@ -20,8 +20,10 @@ def malformed(snapshot: Snapshot, parsed: Collection[str]) -> None:
 
 
 def _log(log: logging.Logger, warnings: Sequence[tuple[str, str]]) -> None:
+    previous = None
     for path, message in warnings[:_MOST_WARNINGS]:
-        log.warning("%s: %s", path, message)
+        log.warning("%s: %s", path, "As above." if message == previous else message)
+        previous = message
     if len(warnings) > _MOST_WARNINGS:
         log.warning(
             "%d more notes have warnings; `vaultkit inventory` lists them all.",

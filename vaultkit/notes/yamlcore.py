@@ -64,7 +64,10 @@ def load(block: str) -> Loaded | Refused:
         depths = accumulate(1 if char in "[{" else -1 for char in block if char in "[]{}")
         if max(depths, default=0) > MAX_FRONTMATTER_DEPTH:
             return Refused(_TOO_DEEP, mark.line if mark else 0, past_limit=True)
-        return Refused(well_formed(error.problem or "bad syntax"), mark.line if mark else 0)
+        cause = well_formed(error.problem or "bad syntax")
+        if cause.endswith("cannot start any token"):  # the commonest fault, from a handle such as @name
+            cause = "a value starts with @, ` or %, or a line with a tab"
+        return Refused(cause, mark.line if mark else 0)
     except (yaml.YAMLError, ValueError, OverflowError):
         return Refused("it holds a control character or an invalid escape", 0)
     return loaded
