@@ -1,13 +1,13 @@
 """One model's vectors for a batch of notes: for each passage, each note as a whole, and each word.
 
-They are int8: a quarter of the memory, and a dot product of such rows is exact in float32, so a score
-does not depend on where its row stands or on how the BLAS library orders a sum.
+They are int8: a quarter of the memory, and a dot product of such rows is exact, so a score does not
+depend on where its row stands or on the order of a sum.
 """
 
 import math
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+import numkong
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,7 +24,14 @@ Vector = NDArray[np.int8]
 # so the first ones say the most.
 SHORT_DIMENSIONS = 128
 _BATCH = 1_024
-_BLOCK = 512  # rows widened to float32 at a time, to stay in the processor's cache
+
+
+def dot_products(queries: Vector, rows: Vector) -> Scores:
+    """A row for each query. NumPy would need float32 for this, and reading four times the bytes is the cost."""
+    products = np.empty((len(queries), len(rows)), np.float32)
+    if products.size:
+        numkong.cdist(queries, rows, metric="dot", out=products)
+    return products
 
 
 def inverse_norms(rows: Vector) -> Scores:
@@ -93,19 +100,18 @@ class Table(NamedTuple):
     """Only what the model could read has a row."""
 
     owners: Ids  # each row's slot, note or word key, in order
-    rows: NDArray[Any]
+    rows: Vector
     scales: Scores
 
     def cosines(self, query: Vector, chosen: Ids | None = None) -> Scores:
         """Between the query and each chosen row, or every row."""
-        scales = self.scales if chosen is None else self.scales[chosen]
-        wide = query[: self.rows.shape[1]].astype(np.float32)
-        products = np.empty(len(scales), np.float32)
-        for start in range(0, len(scales), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            rows = self.rows[block] if chosen is None else self.rows.take(chosen[block], axis=0)
-            np.dot(rows.astype(np.float32, copy=False), wide, out=products[block])
-        cosines: Scores = products * scales * np.float32(1 / math.sqrt(max(wide.dot(wide), 1)))
+        if chosen is not None and 4 * len(chosen) > len(self.rows):  # cheaper than a copy of the rows
+            return self.cosines(query)[chosen]
+        rows = self.rows if chosen is None else self.rows.take(chosen, axis=0)
+        query = query[None, : rows.shape[1]]
+        cosines: Scores = dot_products(query, rows)[0]
+        cosines *= self.scales if chosen is None else self.scales[chosen]
+        cosines *= np.float32(1 / math.sqrt(max(dot_products(query, query)[0, 0], 1)))
         return cosines
 
     def find(self, owners: Ids) -> tuple[Ids, Mask]:
@@ -123,7 +129,7 @@ class Vectors:
         )
         self._aligned: tuple[Ids, Ids, Scores] | None = None
 
-    def word_products(self, queries: Scores, vocabulary: Ids, chosen: Ids) -> Scores:
+    def word_products(self, queries: Vector, vocabulary: Ids, chosen: Ids) -> Scores:
         """Cosines times each query's length, with a column for each chosen word; 0 for one that has no vector.
 
         `vocabulary` is the keys of a segment's words, and `chosen` is places in it.
@@ -135,10 +141,4 @@ class Vectors:
             rows, found = self.words.find(vocabulary)
             aligned = self._aligned = vocabulary, rows.astype(np.int32), self.words.scales[rows] * found
         _, rows, scales = aligned
-        products: Scores = queries @ self.words.rows.take(rows[chosen], axis=0).astype(np.float32).T
-        return products * scales[chosen]
-
-    @cached_property
-    def wide_notes(self) -> Table:
-        """Every search reads all of these, and widening them would be most of that work."""
-        return self.notes._replace(rows=self.notes.rows.astype(np.float32))
+        return dot_products(queries, self.words.rows.take(rows[chosen], axis=0)) * scales[chosen]

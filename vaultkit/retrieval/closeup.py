@@ -71,14 +71,14 @@ class CloseUp:
         wanted = [at for at, term in enumerate(terms) if has_own_meaning(term.word) and not cover[at].all()]
         queries, usable = word_vectors(embedder, [terms[at].word for at in wanted])
         queries, rows = queries[usable], np.array(wanted, np.intp)[usable]
-        scales, wide = inverse_norms(queries)[:, None], queries.astype(np.float32)
+        scales = inverse_norms(queries)[:, None]
         for segment, postings, passages, words, starts in self._stretches if len(rows) else ():
             present = np.zeros(len(postings.word_keys), np.bool_)
             present[words] = True
             distinct = present.nonzero()[0]
             columns = np.empty(len(present), np.intp)
             columns[distinct] = np.arange(len(distinct))
-            products = vectors[segment].word_products(wide, postings.word_keys, distinct)
+            products = vectors[segment].word_products(queries, postings.word_keys, distinct)
             best = np.maximum.reduceat(products.take(columns[words], axis=1), starts, axis=1) * scales
             cover[rows, passages] = np.maximum(cover[rows, passages], best)
         return self._mean(cover, [term.weight for term in terms])

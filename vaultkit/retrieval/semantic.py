@@ -48,7 +48,7 @@ def note_cosines(snapshot: Snapshot, vectors: list[Vectors], query: Vector) -> S
     """For every note as a whole; 0 where it has no vector."""
     cosines = np.zeros(len(snapshot.paths), np.float32)
     for start, each in zip(snapshot.starts, vectors, strict=False):
-        cosines[start + each.notes.owners] = each.wide_notes.cosines(query)
+        cosines[start + each.notes.owners] = each.notes.cosines(query)
     return cosines
 
 
