@@ -1,5 +1,6 @@
 import hashlib
 import os
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -199,13 +200,29 @@ def test_a_destination_outside_the_source_scope_is_refused(vault, run, tmp_path,
     assert not list(tmp_path.rglob("a.txt.md"))
 
 
-def test_the_cure_for_an_unlisted_destination_works(vault, run):
-    config = '[authority]\ntier1 = ["wiki/**"]\ntier2 = []\nexcluded = []\nsource = [{}]'
-    (vault / "vaultkit.toml").write_text(config.format(""))
-    with pytest.raises(RequestError, match=r'add "raw/imported/\*\*" to source'):
-        run({"a.txt": "one"})
-    (vault / "vaultkit.toml").write_text(config.format('"raw/imported/**"'))
-    assert column(run({"a.txt": "one"}), "path") == ["raw/imported/a.txt.md"]
+def refusal(run, into):
+    with pytest.raises(RequestError, match="No rule puts") as error:
+        run({"a.txt": "one"}, into=into)
+    return str(error.value)
+
+
+def test_the_cure_for_an_unlisted_destination_works_and_keeps_the_other_sources(vault, run):
+    line = re.search(r"set (source = .*) under", refusal(run, "Docs"))[1]
+    (vault / "vaultkit.toml").write_text(f"[authority]\n{line}")
+    assert column(run({"a.txt": "one"}, into="Docs"), "path") == ["Docs/a.txt.md"]
+    assert column(run({"b.txt": "two"}), "path") == ["raw/imported/b.txt.md"]
+
+
+@pytest.mark.parametrize("into", [".", "Team"])
+def test_no_cure_is_offered_that_would_lower_notes(vault, run, into):
+    write(vault, {"vaultkit.toml": '[authority]\ntier1 = ["Team/Rules/**"]', "Team/Rules/a.md": "Ours"})
+    assert refusal(run, into).endswith("choose another folder with --into.")
+
+
+def test_the_cure_names_what_outranks_the_file(run, monkeypatch):
+    assert "run without" not in refusal(run, "Docs")
+    monkeypatch.setenv("VAULTKIT_POLICY", "curated")
+    assert refusal(run, "Docs").endswith("and run without VAULTKIT_POLICY.")
 
 
 def test_bad_files_leave_no_note_and_the_others_go_on(vault, run, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Where a new note goes, and what it is called."""
 
+import json
 import os
 import posixpath
 import re
@@ -7,6 +8,7 @@ from collections.abc import Collection
 from unicodedata import normalize
 
 from vaultkit.config.folding import fold
+from vaultkit.config.settings import CONFIG_NAME, Settings
 from vaultkit.errors import RequestError
 from vaultkit.policy.gate import Gate, Listing
 from vaultkit.policy.paths import clean_path, is_outside, name_of
@@ -17,21 +19,21 @@ from vaultkit.sources.document import Unfit
 DEFAULT_FOLDER = "raw/imported"
 
 _MAX_NAME_BYTES = 150
+_FLAG_OR_VARIABLE = re.compile(r"--policy|(?:VAULTKIT|KNOWLEDGE_VAULT)_\w+")
 _UNLINKABLE = re.compile(r"[#^\[\]|]")
 _UNSAFE = re.compile(r'[#^\[\]|\\/:*?"<>`%]')  # also what some file system, or Markdown, would misread
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.I)  # Windows
 
 
 class Destination:
-    def __init__(self, gate: Gate, listing: Listing, policy: Policy, folder: str) -> None:
-        self._policy = policy
+    def __init__(self, gate: Gate, listing: Listing, settings: Settings, folder: str) -> None:
+        self._policy = policy = Policy(settings)
         self.folder = _as_on_disk(gate, listing, clean_path(folder))
         decision = policy.decide(posixpath.join(self.folder, "note.md"), "source")
         if decision.rule is None:
-            pattern = posixpath.join(self.folder, "**")
             raise RequestError(
-                f'No rule puts "{self.folder}" in the source scope; add "{pattern}" to source under [authority] '
-                "in vaultkit.toml, or choose another folder with --into."
+                f'No rule puts "{self.folder or "."}" in the source scope; choose another folder with --into'
+                f"{self._or_list_it(listing, settings)}."
             )
         if decision.tier != Tier.SOURCE:
             rule = f'"{decision.rule.text}" in {decision.rule.origin}'
@@ -42,6 +44,18 @@ class Destination:
         # Across the vault, so that no existing link can come to mean a new note.
         self._taken = {fold(posixpath.basename(path)): path for path in (*listing.files, *listing.folders)}
         self._numbers: dict[str, int] = {}
+
+    def _or_list_it(self, listing: Listing, settings: Settings) -> str:
+        """The other cure, unless it would lower notes that are there. A list replaces the preset's, so it is whole."""
+        inside = (path for path in listing.files if path.startswith(f"{self.folder}/"))
+        if not self.folder or any(self._policy.tier(path) < Tier.SOURCE for path in inside):
+            return ""
+        patterns = [*(rule.text for rule in settings.authority["source"]), f"{self.folder}/**"]
+        cure = (
+            f", or set source = {json.dumps(patterns, ensure_ascii=False)} under [authority] in {CONFIG_NAME}"
+        )
+        overriding = _FLAG_OR_VARIABLE.search(settings.origins["authority.source"])
+        return f"{cure} and run without {overriding[0]}" if overriding else cure
 
     def claim(self, origin: str, protected: Collection[str]) -> str:
         """A free path. `report.pdf` becomes `report.pdf.md`, then `report.pdf (2).md`."""

@@ -10,7 +10,6 @@ from vaultkit.config.settings import Settings
 from vaultkit.notes.limits import MAX_NOTE_BYTES
 from vaultkit.notes.text import well_formed
 from vaultkit.policy.gate import Gate
-from vaultkit.policy.rules import Policy
 from vaultkit.sources.converter import Converter
 from vaultkit.sources.destination import DEFAULT_FOLDER, Destination
 from vaultkit.sources.document import Unfit, Unwanted
@@ -40,7 +39,7 @@ def import_files(
     """A result for each file, as it is done. A dry run does everything but write."""
     gate = Gate(settings.root, (rule.text for rule in settings.protected))
     listing = gate.scan()
-    destination = Destination(gate, listing, Policy(settings), into)
+    destination = Destination(gate, listing, settings, into)
     with closing(Converter(seconds)) as converter:
         run = _Run(gate, Ledger(gate, listing), destination, converter, dry_run)
         for argument in arguments:
