@@ -4,9 +4,7 @@ from vaultkit.index.keeper import View
 from vaultkit.index.setup import Setup
 from vaultkit.retrieval.answers import Mode, Notice
 
-WEAK_MATCH = (
-    "Weak match: no note in this scope has most of the words asked for. Try other words, or another scope."
-)
+WEAK_MATCH = "Weak match: no note found has most of the words asked for. Try other words, fewer filters, or another scope."
 FILTERED_OUT = (
     "No note in this scope passes the filters, phrases and operators. Loosen them, or try another scope."
 )
