@@ -136,5 +136,5 @@ def test_the_documented_limits_are_the_real_ones(row, constant):
     module, _, name = constant.rpartition(".")
     value = int(getattr(import_module(f"vaultkit.{module}"), name))
     page = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
-    stated = re.search(rf"^\| {re.escape(row)}[^|]*\| ([\d,]+)( MiB)?", page, re.MULTILINE)
+    stated = re.search(rf"^\| {re.escape(row)}[^|]*\| ([\d,]+)( MB)?", page, re.MULTILINE)
     assert int(stated[1].replace(",", "")) * (2**20 if stated[2] else 1) == value
