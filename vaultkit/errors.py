@@ -36,3 +36,7 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
     nearest = get_close_matches(word[:100], list(choices), n=1)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

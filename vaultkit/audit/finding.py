@@ -19,7 +19,3 @@ class Finding(NamedTuple):
     # With the kind, this makes the id. It defaults to the paths, and must hold nothing that an unrelated
     # edit changes, such as a line number. Findings with the same identity are numbered in their order.
     identity: tuple[str, ...] = ()
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 
-from vaultkit.audit.finding import counted
 from vaultkit.audit.places import quoted
 from vaultkit.audit.survey import Survey
+from vaultkit.errors import counted
 
 _COPY = re.compile(r"\bcopy\b|conflict|\(\d+\)", re.I)
 _GROUNDS = (

@@ -9,14 +9,12 @@ from vaultkit.audit.survey import Link
 _MOST_QUOTED = 200
 
 
-def by_target(links: Iterable[Link], fragments: bool = False) -> list[list[Link]]:
+def by_target(links: Iterable[Link]) -> list[list[Link]]:
     """A file's links to one target make one finding, so its id needs no line."""
     groups: defaultdict[tuple[str, str], list[Link]] = defaultdict(list)
     for link in links:
         if link.shown:
-            groups[link.source, (link.written if fragments else link.reference.target).casefold()].append(
-                link
-            )
+            groups[link.source, link.reference.target.casefold()].append(link)
     return list(groups.values())
 
 

@@ -64,7 +64,7 @@ def refuse_protected(file: Path, options: Options) -> None:
     above = [str(folder) for folder in file.resolve().parents if os.path.lexists(folder / CONFIG_NAME)]
     for vault in [*above, *([options.vault] if options.vault else ())]:
         settings = load_settings(options._replace(vault=vault))
-        gate = Gate(settings.root, (rule.text for rule in settings.protected))
+        gate = Gate.of(settings)
         if gate.is_protected(gate.relative(file) or ""):
             raise RequestError(f"{file} is protected, so it is not opened; keep reports outside the vault.")
 

@@ -12,7 +12,7 @@ from vaultkit.links.graph import resolve_all
 from vaultkit.links.resolve import Resolver
 from vaultkit.notes import lifecycle
 from vaultkit.notes.limits import MAX_NOTE_BYTES
-from vaultkit.notes.model import Canvas, Note, Reference
+from vaultkit.notes.model import NOT_LINKS, Canvas, Note, Reference
 from vaultkit.policy.gate import VaultFile
 from vaultkit.policy.globs import Globs
 from vaultkit.policy.paths import kind_of
@@ -41,8 +41,7 @@ class Link(NamedTuple):
 
     @property
     def shown(self) -> bool:
-        """False for the kinds that only keep their target from being an orphan."""
-        return self.reference.kind not in ("definition", "html")
+        return self.reference.kind not in NOT_LINKS
 
 
 class Survey:

@@ -11,6 +11,7 @@ import typer
 
 from vaultkit.cli import output
 from vaultkit.cli.options import Common
+from vaultkit.errors import counted
 
 if TYPE_CHECKING:
     from vaultkit.vault import Vault
@@ -142,7 +143,7 @@ def audit(
     else:
         output.write(_document(vault, report, format))
     if fail_on and (count := reaches(report, fail_on)):
-        output.check_failed(f"{output.counted(count, 'finding')} at or above --fail-on {fail_on}.")
+        output.check_failed(f"{counted(count, 'finding')} at or above --fail-on {fail_on}.")
 
 
 def _report(file: Path, common: Common) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from vaultkit.audit.writers.groups import Section, caution, headline, sections
 from vaultkit.cli import output
 from vaultkit.cli.drawing import columns, print_indented
 from vaultkit.cli.styles import counts_text, path_text, tier_of
+from vaultkit.errors import counted
 
 _STYLES = {"error": "bold red", "warning": "yellow", "info": "blue"}
 _MOST_GROUPS = 25  # in all, so that the summary stays within a few screens of the prompt
@@ -66,9 +67,7 @@ def show_report(report: dict[str, Any], saved: Path | None, at_length: bool) -> 
             room -= most
     remarks = [caution(report)] if parts else []
     if count := report["summary"]["warnings"]:
-        remarks.append(
-            f"{output.counted(count, 'warning')} from reading the files: see `vaultkit inventory`."
-        )
+        remarks.append(f"{counted(count, 'warning')} from reading the files: see `vaultkit inventory`.")
     if hidden := report["summary"]["findings"] - shown:
         narrower = "" if at_length else "--only KIND for more of one kind, or "
         remarks.append(f"{hidden:,} not shown. Use {narrower}--output ~/audit.html for them all.")
@@ -87,10 +86,10 @@ def _show_section(console: Console, part: Section, most: int, most_places: int) 
         for path, line in places[:most_places]:
             console.print(Text("    ") + path_text(path, f":{line}" if line else ""), soft_wrap=True)
         if places[most_places:]:
-            console.print(f"    … and {output.counted(len(places) - most_places, 'more file')}", style="dim")
+            console.print(f"    … and {counted(len(places) - most_places, 'more file')}", style="dim")
         shown += min(len(group.findings), most_places)
     if rest := sum(len(group.findings) for group in part.groups[most:]):
-        console.print(f"  … and {output.counted(rest, 'more finding')}", style="dim")
+        console.print(f"  … and {counted(rest, 'more finding')}", style="dim")
     return shown
 
 
@@ -100,11 +99,11 @@ def show_manifest(manifest: dict[str, Any], result: dict[str, Any]) -> None:
     for category, count in Counter(item["category"] for item in manifest["items"]).items():
         table.add_row(f"{count:,}", category)
     console.print(table)
-    items = output.counted(result["items"], "item")
+    items = counted(result["items"], "item")
     console.print(Text.assemble(f"\nWrote {items} to ", path_text(result["manifestPath"])), soft_wrap=True)
     if result.get("repairs"):
         command = shlex.join(["git", "-C", manifest["vaultRoot"], "apply", result["patchPath"]])
-        console.print(f"To correct {output.counted(result['repairs'], 'link')}, read the patch, then run:")
+        console.print(f"To correct {counted(result['repairs'], 'link')}, read the patch, then run:")
         console.print(Text(f"  {command}", "bold"), soft_wrap=True)
     elif "patchPath" in result:
         console.print("There is nothing for a patch to repair, so it is empty.")

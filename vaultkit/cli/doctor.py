@@ -6,6 +6,7 @@ from typing import Any
 
 from vaultkit.cli import output
 from vaultkit.cli.options import Common
+from vaultkit.errors import counted
 
 _STATES = {
     "current": "up to date",
@@ -77,5 +78,5 @@ def _shown(value: object) -> str:
         "-" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     )
     if isinstance(value, list | dict) and len(text) > _LIST_CHARS and len(value) > 1:
-        return output.counted(len(value), "item")
+        return counted(len(value), "item")
     return text

@@ -6,6 +6,7 @@ import typer
 
 from vaultkit.cli import output
 from vaultkit.cli.options import Common
+from vaultkit.errors import counted
 
 
 def index(
@@ -35,7 +36,7 @@ def index(
         output.print_json(answer)
     else:
         output.say(
-            f"{output.counted(answer['notes'], 'note')} and {output.counted(answer['passages'], 'passage')} "
+            f"{counted(answer['notes'], 'note')} and {counted(answer['passages'], 'passage')} "
             f"indexed ({answer['parsed']:,} parsed, {answer['removed']:,} removed). "
             f"Search is {'hybrid' if answer['mode'] == 'hybrid' else 'by keyword only'}."
         )

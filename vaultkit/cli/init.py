@@ -10,7 +10,7 @@ import typer
 
 from vaultkit.cli import output
 from vaultkit.cli.options import Common
-from vaultkit.config.discovery import find_vault
+from vaultkit.config.discovery import find_vault, vault_variable
 from vaultkit.config.load import load_settings
 from vaultkit.errors import ConfigError, RequestError
 from vaultkit.policy.tiers import Tier
@@ -70,8 +70,7 @@ def _root(named: str | None) -> Path:
         return find_vault(named, os.environ)[0]
     except ConfigError:
         here = Path.cwd()
-        by_variable = os.environ.get("VAULTKIT_VAULT") or os.environ.get("KNOWLEDGE_VAULT_ROOT")
-        if named is not None or by_variable or here in (Path.home().resolve(), here.parent):
+        if named is not None or vault_variable(os.environ) or here in (Path.home().resolve(), here.parent):
             raise
         return here
 

@@ -39,7 +39,7 @@ class Common(NamedTuple):
         protected = tuple(self.protected_prefixes or ())
         return Options(self.vault, self.policy, protected, self.sidecar, self.repo, None, self.require_config)
 
-    def open(self, *, watch: bool = False) -> "Vault":
+    def open(self) -> "Vault":
         """The vault, with a progress bar while it indexes on a terminal. This imports NumPy."""
         from vaultkit.vault import Vault
 
@@ -50,6 +50,5 @@ class Common(NamedTuple):
             sidecar=self.sidecar,
             repo=self.repo,
             require_config=self.require_config,
-            watch=watch,
             progress=output.progress("Indexing"),
         )

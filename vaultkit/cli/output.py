@@ -35,10 +35,6 @@ def one_line(text: str) -> str:
     return safe(" ".join(text.split()))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def interactive() -> bool:
     """Whether there is someone to answer a question."""
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))

@@ -8,8 +8,9 @@ from rich.text import Text
 from vaultkit.cli import output
 from vaultkit.cli.drawing import columns, print_indented
 from vaultkit.cli.highlight import matches, query_stems
-from vaultkit.cli.output import counted, one_line
+from vaultkit.cli.output import one_line
 from vaultkit.cli.styles import path_text, tier_of, title_text
+from vaultkit.errors import counted
 from vaultkit.retrieval import answers
 
 _MATCH = "bold yellow"

@@ -9,7 +9,7 @@ import typer
 
 from vaultkit.cli import output
 from vaultkit.cli.options import Common
-from vaultkit.config.discovery import absolute, find_vault
+from vaultkit.config.discovery import absolute, find_vault, vault_variable
 from vaultkit.config.load import load_settings
 from vaultkit.errors import ConfigError
 
@@ -84,10 +84,7 @@ def cite(
 
     if _has_vault(common):
         settings = load_settings(common.options())
-        gate, folder = (
-            Gate(settings.root, (rule.text for rule in settings.protected)),
-            settings.repo or Path.cwd(),
-        )
+        gate, folder = Gate.of(settings), settings.repo or Path.cwd()
     else:
         gate, folder = None, absolute(common.repo or os.environ.get("VAULTKIT_REPO") or ".")
     citation = make(Repository(folder, gate), place, folder)
@@ -102,7 +99,7 @@ def cite(
 
 def _has_vault(common: Common) -> bool:
     """Code can be cited with no vault at hand. One that was asked for must be there."""
-    variables = any(map(os.environ.get, ("VAULTKIT_VAULT", "KNOWLEDGE_VAULT_ROOT")))
+    variables = vault_variable(os.environ)
     if common.vault is not None or variables or common.require_config or common.protected_prefixes:
         return True
     try:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vaultkit.config.discovery import absolute
+from vaultkit.config.discovery import absolute, vault_variable
 from vaultkit.config.load import load_settings
 from vaultkit.config.settings import CONFIG_NAME, Options, Settings
 from vaultkit.errors import ConfigError
@@ -51,10 +51,8 @@ class Launch(NamedTuple):
 
     @property
     def vault(self) -> Path | None:
-        variables = self.variables
-        named = (
-            self.value("--vault") or variables.get("VAULTKIT_VAULT") or variables.get("KNOWLEDGE_VAULT_ROOT")
-        )
+        variable = vault_variable(self.variables)
+        named = self.value("--vault") or (variable and self.variables[variable])
         return Path(os.path.realpath(absolute(named))) if named else None
 
     def prefixes(self, root: Path) -> list[str]:

@@ -13,13 +13,17 @@ def absolute(path: str) -> Path:
     return Path(os.path.abspath(os.path.expanduser(path)))
 
 
+def vault_variable(environ: Mapping[str, str]) -> str | None:
+    """The strongest variable that names a vault."""
+    return next(filter(environ.get, ("VAULTKIT_VAULT", "KNOWLEDGE_VAULT_ROOT")), None)
+
+
 def find_vault(flag: str | None, environ: Mapping[str, str]) -> tuple[Path, str]:
     """The vault's folder as it was named, and how it was found."""
     if flag is not None:
         return _existing(flag, "--vault"), "--vault"
-    for name in ("VAULTKIT_VAULT", "KNOWLEDGE_VAULT_ROOT"):
-        if environ.get(name):
-            return _existing(environ[name], name), name
+    if name := vault_variable(environ):
+        return _existing(environ[name], name), name
     start = Path.cwd()
     home = Path(os.path.realpath(os.path.expanduser("~")))
     for folder in (start, *start.parents):

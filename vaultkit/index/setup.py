@@ -32,7 +32,7 @@ _DAMAGED_MODEL = (
 class Setup:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.gate = Gate(settings.root, (rule.text for rule in settings.protected))
+        self.gate = Gate.of(settings)
         self.policy = Policy(settings)
         # What vaultkit.toml protects is protected for every process; the rest, for this one alone.
         self.shared_prefixes = frozenset(

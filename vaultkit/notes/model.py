@@ -7,8 +7,9 @@ Every value is plain JSON data, because the catalogue stores these tuples as arr
 from typing import Any, Literal, NamedTuple
 
 Lowering = Literal["tier1", "tier2", "source", "excluded", "protected"]
-# `definition` and `html` (reference-style links, `<img src>`) only keep their target from being an orphan.
 ReferenceKind = Literal["wikilink", "embed", "markdown", "markdown-image", "canvas", "definition", "html"]
+# These (reference-style links, `<img src>`) only keep their target from being an orphan.
+NOT_LINKS = ("definition", "html")
 ProblemCode = Literal[
     "encoding", "invalid-frontmatter", "late-frontmatter", "legacy-property", "nesting", "vaultkit-property"
 ]

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from vaultkit.config.folding import fold, is_under
+from vaultkit.config.settings import Settings
 from vaultkit.errors import ConfigError, RequestError
 from vaultkit.policy.nofollow import Folder
 from vaultkit.policy.paths import clean_path, is_outside
@@ -94,6 +95,10 @@ class Gate:
         self.prefixes = frozenset(map(fold, protected))
         self._root = str(root)
         self._held = threading.local()
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Gate":
+        return cls(settings.root, (rule.text for rule in settings.protected))
 
     def is_protected(self, path: str) -> bool:
         return bool(self.prefixes) and is_under(fold(path), self.prefixes)

@@ -9,11 +9,12 @@ from vaultkit.retrieval.answers import Answer
 
 A = TypeVar("A", bound=Answer)
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+# The text that the server sends, and so what a budget measures.
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def size_of(value: object) -> int:
-    return len(_encode(value).encode(errors="replace"))
+    return len(compact(value).encode(errors="replace"))
 
 
 def largest_that_fits(make: Callable[[int], A], count: int, budget: int) -> A:

@@ -57,11 +57,12 @@ def matching(ranking: Ranking, reader: Reader, notes: int = NOTES) -> list[Piece
         (min(hit.score, 1.0) + score + near) * (_RETIRED if hit.note in retired else 1)
         for (hit, score, _), near in zip(found, cover.tolist(), strict=True)
     ]
+    cut = (_HYBRID_CUT if ranking.meaning else _CUT) * max(values, default=0)
     matcher = Matcher(ranking.terms.terms)
     return [
         Piece(hit.note, position, value, _why(ranking, matcher, reader, hit.note, position))
         for value, (hit, _, position) in sorted(zip(values, found, strict=True), key=lambda each: -each[0])
-        if value >= (_HYBRID_CUT if ranking.meaning else _CUT) * max(values)
+        if value >= cut
     ]
 
 

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from vaultkit.index.snapshot import Snapshot
 from vaultkit.links.resolve import Resolver, link_name
-from vaultkit.notes.model import Card, Note, Reference
+from vaultkit.notes.model import NOT_LINKS, Card, Note, Reference
 from vaultkit.notes.values import leaves
 from vaultkit.policy.tiers import Tier
-
-_NOT_LINKS = ("definition", "html")
 
 
 class Neighbours(NamedTuple):
@@ -33,7 +31,7 @@ def neighbours(
         other = snapshot.numbers.get(resolver.resolve(reference.target, path).path or "")
         if (
             other is not None
-            and reference.kind not in _NOT_LINKS
+            and reference.kind not in NOT_LINKS
             and snapshot.paths[other] != path
             and is_shown(other)
         ):
@@ -45,7 +43,7 @@ def neighbours(
         if source != path and is_shown(other) and (not typed or _may_link(snapshot.card(other))):
             for reference in snapshot.note(other).references:
                 if (
-                    reference.kind not in _NOT_LINKS
+                    reference.kind not in NOT_LINKS
                     and (reference.property or not typed)
                     and link_name(reference.target) == name
                     and resolver.resolve(reference.target, source).path == path

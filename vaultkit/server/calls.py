@@ -1,11 +1,11 @@
 """Running one call: what the client is told, and what only the owner is."""
 
-import json
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vaultkit.errors import ConfigError, NotReadyError, RequestError, VaultkitError, did_you_mean
+from vaultkit.retrieval.budget import compact
 from vaultkit.server import resources
 from vaultkit.server.access_log import AccessLog
 from vaultkit.server.opening import LateVault
@@ -16,8 +16,6 @@ log = logging.getLogger("vaultkit")
 BAD_SETTINGS = "The vault's settings are invalid or missing; ask the owner to run `vaultkit doctor`."
 FAILED = "The call failed inside the server; ask the owner to read its log and run `vaultkit doctor`."
 UNLOGGED = "The access log cannot be written, so nothing is served; ask the owner to free some disk space."
-
-_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 class Reply(NamedTuple):
@@ -41,7 +39,7 @@ class Calls:
                 raise RequestError(f'There is no tool "{name[:100]}".{cure}')
             keywords = self.tools[name].keywords(arguments)
             answer = getattr(self.vault.open(), name)(**keywords)
-            return Reply(_compact(answer), answer)
+            return Reply(compact(answer), answer)
 
         return self._run(name, arguments, work)
 

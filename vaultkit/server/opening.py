@@ -72,7 +72,7 @@ class LateVault:
 
     def check_prefixes_at_start(self) -> None:
         if self.at_start.protected:
-            gate = Gate(self.at_start.root, (rule.text for rule in self.at_start.protected))
+            gate = Gate.of(self.at_start)
             with suppress(VaultkitError):
                 self._warn(gate, gate.scan(), self.at_start)
 

@@ -37,7 +37,7 @@ def import_files(
     seconds: float = 120,
 ) -> Iterator[Result]:
     """A result for each file, as it is done. A dry run does everything but write."""
-    gate = Gate(settings.root, (rule.text for rule in settings.protected))
+    gate = Gate.of(settings)
     listing = gate.scan()
     destination = Destination(gate, listing, settings, into)
     with closing(Converter(seconds)) as converter:

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Iterator
 
-from vaultkit.audit.finding import Finding, counted
+from vaultkit.audit.finding import Finding
 from vaultkit.audit.survey import Survey
 from vaultkit.citations.check import Verdict, verdict
 from vaultkit.citations.lines import code_span, written
 from vaultkit.citations.repository import Repository
+from vaultkit.errors import counted
 from vaultkit.notes.model import Citation
 
 log = logging.getLogger("vaultkit")

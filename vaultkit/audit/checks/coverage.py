@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vaultkit.audit.finding import Finding, counted
+from vaultkit.audit.finding import Finding
 from vaultkit.audit.places import quoted
 from vaultkit.audit.survey import Link, Survey
+from vaultkit.errors import counted
 from vaultkit.notes.model import Heading, Note
 from vaultkit.notes.sections import find_block, find_heading, heading_path
 from vaultkit.policy.tiers import Tier

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from vaultkit.audit.finding import Finding, Severity, counted
+from vaultkit.audit.finding import Finding, Severity
 from vaultkit.audit.survey import Survey
+from vaultkit.errors import counted
 from vaultkit.notes.lifecycle import overdue
 from vaultkit.policy.tiers import Tier
 

@@ -8,10 +8,11 @@ from pathlib import PurePath
 from string import Template
 from typing import Any
 
-from vaultkit.audit.finding import SEVERITIES, counted
+from vaultkit.audit.finding import SEVERITIES
 from vaultkit.audit.shape import Folder, Shape
 from vaultkit.audit.writers.groups import Entry, Group, caution, headline, sections
 from vaultkit.audit.writers.ring import markup, ring
+from vaultkit.errors import counted
 from vaultkit.policy.tiers import Tier
 
 _SHOWN_TIERS = [tier for tier in Tier if tier is not Tier.PROTECTED]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from vaultkit.audit.finding import SEVERITIES, counted
+from vaultkit.audit.finding import SEVERITIES
+from vaultkit.errors import counted
 
 Entry = Mapping[str, Any]
 

@@ -5,9 +5,9 @@ from html import escape
 
 from rich.cells import cell_len, set_cell_size
 
-from vaultkit.audit.finding import counted
 from vaultkit.audit.shape import Graph
 from vaultkit.audit.writers.groups import CONTROLS
+from vaultkit.errors import counted
 
 _RADIUS = 155
 _EXTENT = 350
