@@ -140,9 +140,12 @@ def test_commands(scene, tmp_path):
         ["cite", "Private/Zanzibar.md:1-2"],
         ["import", "vault/Private/Zanzibar.md", "vault/wiki/Link.md", "vault/wiki/Linked"],
         ["audit", "--output", "vault/wiki/Keys.md"],
+        ["model", "pull"],
+        ["model", "distill", "--output", "vault/wiki"],
     ]
-    # `serve` is tested below, and `model` takes no vault.
-    assert {arguments[0] for arguments in working + refused} == COMMANDS.keys() - {"serve", "model"}
+    scene.env["HF_HUB_OFFLINE"] = "1"
+    # `serve` is tested below.
+    assert {arguments[0] for arguments in working + refused} == COMMANDS.keys() - {"serve"}
     for arguments in working + refused:
         scene.command(*arguments, codes=(1,) if arguments in refused else (0, 3))
         assert scene.created() == [], arguments
